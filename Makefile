@@ -18,7 +18,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 UNUSED := $(if $(CUDA_HOME),host/device/no_cuda.c,$(wildcard host/device/cuda/*.c)) \
     $(if $(wildcard $(CUDA_HOME)/include/cublas_v2.h),host/device/no_blas.c,host/device/cuda/blas.c)
 LIBRARY_SOURCES := $(filter-out $(UNUSED),$(wildcard src/*/*.c host/device/*.c host/device/*/*.c \
-    host/run/*.c host/compare/*.c))
+    host/run/*.c host/run/*/*.c host/compare/*.c))
 IO_SOURCES := $(wildcard host/io/*.c)
 CLI_SOURCES := $(wildcard host/cli/*.c)
 INTERNALS := $(BUILD)/internals.o
@@ -27,7 +27,7 @@ INTERNALS := $(BUILD)/internals.o
 .SECONDARY:
 all: $(COMMAND)
 
--include host/io/io.mk tests/sim/sim.mk tests/tests.mk bench/bench.mk
+-include $(sort $(wildcard host/*/*.mk)) tests/sim/sim.mk tests/tests.mk bench/bench.mk
 
 # Rewritten when the options change, such as when a toolkit appears, so that all is rebuilt.
 OPTIONS := $(COMPILE)

@@ -20,8 +20,12 @@ FUNCTION void make_part(Vector *into, const Entry *left, const Vector *right, in
     clear_part(sum);
     add_term(sum, left, PITCH, right, rows, vectors);
     UNROLL_BY(4)
-    for (Index k = 1; k < N; k++)
+    for (Index k = 1; k < N; k++) {
+        if (LAZY_TERMS && k % TURN == 0)
+            settle_part(sum, rows, vectors, 0);
         add_term(sum, left + k, PITCH, right + k * SPAN, rows, vectors);
+    }
+    settle_part(sum, rows, vectors, 1);
     UNROLL
     for (int i = 0; i < rows; i++) {
         UNROLL

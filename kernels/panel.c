@@ -59,6 +59,9 @@ FUNCTION void take_step(Arguments job, Panel panel, Index share, Value *state, I
             take_slice(job, slice, from, copy_of(state, panel, 2), row);
             if (result >= 0)
                 deliver_row(&job, &panel, result, slice.row, row);
+            if (SUMS && row != spare)
+                accumulate((Vector(*)[PART_VECTORS])row, (Vector[1][1]){{SPREAD(ONE)}},
+                           (Vector(*)[PART_VECTORS])(copy_of(state, panel, 2) + (row - to)));
         }
     }
 }

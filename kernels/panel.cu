@@ -24,6 +24,16 @@ FUNCTION void slice_sum(Arguments job, Slice slice, const Value *from, Value sum
     }
 }
 
+FUNCTION void keep(Value *state, Panel panel, Index step, Index at, Value sum[1][PART_COLUMNS])
+{
+    if (SUMS) {
+        Value one[1][1] = {{ONE}}, first[1][PART_COLUMNS];
+        unpack<PART_COLUMNS>(first[0], copy_of(state, panel, 2) + at);
+        accumulate(sum, one, first);
+    }
+    repack<PART_COLUMNS>(copy_of(state, panel, step % 2) + at, sum[0]);
+}
+
 FUNCTION void take_step(Arguments job, Panel panel, int share, Value *state, Index step)
 {
     const Value *from = copy_of(state, panel, 1 - step % 2);
@@ -43,13 +53,12 @@ FUNCTION void take_step(Arguments job, Panel panel, int share, Value *state, Ind
         for (int c = FIRST_COLUMN, i = 0; RESTARTS && i < PART_COLUMNS; c++, i++)
             sum[0][i] = fma(copy_of(state, panel, 2)[(Index)row * COLUMNS + c],
                             from[job.leak * COLUMNS + c], sum[0][i]);
-        if (row < panel.live)
-            repack<PART_COLUMNS>(
-                copy_of(state, panel, step % 2) + (Index)row * COLUMNS + FIRST_COLUMN, sum[0]);
         UNROLL
         for (int c = 0; c < PART_COLUMNS; c++)
             if (result >= 0)
                 deliver(job, panel, result, row, FIRST_COLUMN + c, sum[0][c]);
+        if (row < panel.live)
+            keep(state, panel, step, (Index)row * COLUMNS + FIRST_COLUMN, sum);
     }
 }
 

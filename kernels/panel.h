@@ -35,7 +35,8 @@ FUNCTION Index entry_at(Arguments job, Panel panel, int row, int c)
     return job.node_at[panel.first_row + row] * job.row_stride + column * job.column_stride;
 }
 
-/* Copies 0 and 1 take turns as X. Copy 2 holds the restarts. */
+/* Copies 0 and 1 take turns as X. Copy 2 holds the restarts or, for a sum, the first X: by Horner's
+ * rule, that is added to what each step keeps, after it is delivered. */
 FUNCTION Value *copy_of(Value *state, Panel panel, Index copy)
 {
     return state + copy * panel.live * COLUMNS;
@@ -49,6 +50,8 @@ FUNCTION void start_entry(Arguments job, Panel panel, Value *state, int row, int
                 : VECTORS                        ? job.vectors[given]
                 : row == unit_row(job, panel, c) ? ONE
                                                  : ZERO;
+    if (SUMS)
+        copy_of(state, panel, 2)[at] = state[at];
     if (RESTARTS)
         copy_of(state, panel, 2)[at] = real ? job.vectors[job.result_stride + given] : ZERO;
 }

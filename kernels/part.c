@@ -10,6 +10,18 @@ FUNCTION void clear_part(Part sum)
         sum[i / PART_VECTORS][i % PART_VECTORS] = SPREAD(ZERO == 0 ? -(Value)0 : ZERO);
 }
 
+/* A lazy sum is folded after every TURN of terms, and reduced at its end. */
+enum { TURN = !LAZY_TERMS ? 4 : LAZY_TERMS < 8 ? LAZY_TERMS : 8 };
+
+FUNCTION void settle_part(Part sum, int rows, int vectors, bool finished)
+{
+    UNROLL
+    for (int i = 0; i < rows * vectors; i++) {
+        Vector *x = &sum[i / vectors][i % vectors];
+        *x = finished ? reduce(*x) : fold(*x);
+    }
+}
+
 /* sum += a column of `left`, whose rows are `pitch` apart, times a row of `right`. A row at a time,
  * so that one register serves all of the column. */
 FUNCTION void add_term(Part sum, const Entry *left, Index pitch, const Vector *right, int rows,

@@ -6,12 +6,13 @@ FUNCTION void run_line(Arguments pass, Index matrix, Index i)
     if (i >= pass.n || read_flags(pass.extra))
         return;
     bool lenient = ARITHMETIC && (!pass.flags || is_stochastic(pass.flags[matrix]));
-    Value rounding = lenient ? (Value)((4 + sqrt((double)pass.n)) * EPSILON) : 0;
+    Value rounding = (Value)((4 + sqrt((double)pass.n)) * EPSILON);
     const Value *x = (const Value *)pass.from + (matrix * pass.side + i) * pass.side;
     const Value *y = (const Value *)pass.to + (matrix * pass.side + i) * pass.side;
     bool differs = 0;
     for (Index j = LANE; j < pass.n; j += LANES)
-        differs |= x[j] != y[j] && !(fabs(x[j]) <= 1 && fabs(x[j] - y[j]) <= rounding * fabs(x[j]));
+        differs |= x[j] != y[j] &&
+                   !(lenient && fabs(x[j]) <= 1 && fabs(x[j] - y[j]) <= rounding * fabs(x[j]));
     if (differs)
         set_flags(pass.extra, 1);
 }

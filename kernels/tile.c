@@ -50,7 +50,7 @@ FUNCTION Mask add_part(Value *c, Index pitch, Part sum, bool fresh, int vectors)
         accumulate(total, one, &sum[i]);
         UNROLL
         for (int j = 0; j < vectors; j++) {
-            store(c + i * pitch + j * WIDTH, total[0][j]);
+            store(c + i * pitch + j * WIDTH, reduce(total[0][j]));
             faults |= faults_in(total[0][j]);
         }
     }
@@ -67,7 +67,6 @@ typedef struct {
 
 FUNCTION Mask make_part(const Panel *panel, Place place, int vectors)
 {
-    enum { TURN = 4 };
     UNROLL
     for (int i = 0; i < PART_ROWS; i++) {
         __builtin_prefetch(place.c + i * place.c_pitch, 1);
@@ -83,9 +82,11 @@ FUNCTION Mask make_part(const Panel *panel, Place place, int vectors)
         UNROLL
         for (int k = 0; k < TURN; k++)
             add_term(sum, left + k, place.left_pitch, right + k * PART_VECTORS, PART_ROWS, vectors);
+        settle_part(sum, PART_ROWS, vectors, 0);
     }
     for (; left < end; left++, right += PART_VECTORS)
         add_term(sum, left, place.left_pitch, right, PART_ROWS, vectors);
+    settle_part(sum, PART_ROWS, vectors, 1);
     return panel->first == 0 ? add_part(place.c, place.c_pitch, sum, 1, vectors)
                              : add_part(place.c, place.c_pitch, sum, 0, vectors);
 }

@@ -2,7 +2,7 @@
 enum { WIDTH = VECTOR_BYTES / sizeof(Value), CACHE_LINE = 64 };
 typedef Value Vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef Vector LooseVector __attribute__((aligned(sizeof(Value)), may_alias));
-typedef __typeof__(_Generic((Value)0, float : 0, double : 0LL)) Bits;
+typedef __typeof__(_Generic((Value)0, float : 0, default : 0LL)) Bits;
 typedef Bits Mask __attribute__((vector_size(VECTOR_BYTES)));
 
 /* A scalar in every lane, or a vector as it is. Subtracting zero keeps the sign of a zero. */
@@ -51,9 +51,9 @@ FUNCTION Value sum_of_lanes(Vector x)
 FUNCTION Mask faults_in(Vector x)
 {
     Mask faults = (Mask)(x - x); // NOLINT(misc-redundant-expression)
-    if (fabs(ZERO) == INFINITE)
+    if (__builtin_isinf((double)ZERO))
         faults &= x != ZERO;
-    if (fabs(ONE) == INFINITE)
+    if (__builtin_isinf((double)ONE))
         faults &= x != ONE;
     return faults;
 }
@@ -117,3 +117,9 @@ FUNCTION Vector greater(Vector a, Vector b)
 
 #define min(a, b) lesser(SPREAD(a), SPREAD(b))
 #define max(a, b) greater(SPREAD(a), SPREAD(b))
+
+#ifndef MODULUS /* only sums of residues are ever left unfinished */
+enum { LAZY_TERMS = 0 };
+#define fold(x) (x)
+#define reduce(x) (x)
+#endif

@@ -26,7 +26,7 @@ typedef enum {
     MATPOW_USAGE = 2,      /* the request makes no sense */
     MATPOW_BAD_INPUT = 3,  /* the values do not: NaN, a negative weight */
     MATPOW_UNSETTLED = 4,  /* the tolerance was not reached; the result is still delivered */
-    MATPOW_NO_ANSWER = 5,  /* the result overflows */
+    MATPOW_NO_ANSWER = 5,  /* overflow, a singular matrix, a negative cycle */
     MATPOW_NO_RESOURCE = 6 /* not enough memory, or no such device */
 } matpow_status;
 
@@ -34,6 +34,7 @@ typedef enum {
 typedef struct {
     matpow_status status;
     char message[512];
+    int64_t node; /* if not 0, the message ends with this number: the row at fault, from 1 */
 } matpow_error;
 
 /* ---- Contexts ---- */
@@ -46,8 +47,9 @@ typedef struct {
     size_t memory;       /* most bytes that a plan may hold on its device; default: what is free */
     const char *profile; /* a folder that keeps each kernel's source for Nsight; needs a GPU */
 
-    /* Told now and then, on the calling thread, what share of a long run is done. */
-    void (*progress)(void *state, double share);
+    /* Told now and then, on the calling thread, what share of a long run is done. Returning false
+     * stops the run, which fails; the plan can be run again. */
+    bool (*progress)(void *state, double share);
     void *progress_state;
 } matpow_options;
 
@@ -72,7 +74,14 @@ char *matpow_describe_machine(matpow_error *error);
 
 typedef struct matpow_plan matpow_plan;
 
-typedef enum { MATPOW_F64, MATPOW_F32 } matpow_type;
+typedef enum {
+    MATPOW_F64,
+    MATPOW_F32,
+    MATPOW_I64,  /* int64_t: exact integers, or residues if the job has a modulus */
+    MATPOW_C128, /* pairs of f64, the real part first */
+    MATPOW_C64
+} matpow_type;
+
 typedef enum { MATPOW_AUTO, MATPOW_SQUARE, MATPOW_STEP } matpow_method;
 
 /* How a job is carried out. None of this changes what it computes. */
@@ -119,22 +128,49 @@ void matpow_free(matpow_plan *plan);
 
 #define MATPOW_MOST_EXPONENTS 4096
 
+typedef enum {
+    MATPOW_POWER,  /* A^K */
+    MATPOW_SUM,    /* I + A + ... + A^K */
+    MATPOW_CLOSURE /* I + A + A^2 + ..., or (I - A)^-1: one result, and no exponents */
+} matpow_series;
+
 typedef struct {
     int64_t size;              /* n: matrices are n x n, row after row */
     int64_t count;             /* matrices in the stack, one after another; default 1 */
     const uint64_t *exponents; /* each K, in any order */
     int exponent_count;
     matpow_type type;
-    const char *semiring; /* "real" (the default), "min-plus", "max-plus", "max-min" */
-    bool exact;           /* entries are integers in f64: fail rather than round a digit */
+
+    /* "real" (the default), or for f64 and f32 also "min-plus", "max-plus", "max-times", "max-min",
+     * "bool" (entries are 0 and 1), "log", or formulas such as
+     * "zero=0; one=inf; add=max(a,b); mul=min(a,b)". */
+    const char *semiring;
+    uint64_t modulus; /* for MATPOW_I64: compute modulo this, from 1 to 2^63 - 1 */
+    matpow_series series;
+    bool inverse; /* raise the inverse of A: the exponents are -K */
     matpow_strategy strategy;
 } matpow_power_job;
+
+/* What an absent entry stands for, and what an empty path weighs. */
+typedef struct {
+    double zero, one;
+    bool real;    /* ordinary + and * */
+    bool boolean; /* its only values are 0 and 1 */
+    bool paths;   /* a sum is one of its terms, so each entry belongs to a path */
+} matpow_semiring;
+
+bool matpow_describe_semiring(const char *semiring, matpow_semiring *about, matpow_error *error);
 
 matpow_plan *matpow_plan_power(matpow_context *context, const matpow_power_job *job,
                                matpow_error *error);
 
 /* input is [count][n][n] and output [exponent_count][count][n][n]; they must not overlap. */
 bool matpow_run_power(matpow_plan *plan, const void *input, void *output, matpow_error *error);
+
+/* The same on arrays in the memory of the plan's GPU. The work is ordered after all that is in
+ * `stream`, a CUstream or cudaStream_t, and is done when the call returns. */
+bool matpow_run_power_on_device(matpow_plan *plan, const void *input, void *output, void *stream,
+                                matpow_error *error);
 
 /* Checks what matpow_run_power made of this input. Disagreement is a result, not a failure. */
 bool matpow_compare_power(matpow_plan *plan, const void *input, const void *output,
@@ -171,11 +207,12 @@ matpow_plan *matpow_plan_sparse(matpow_context *context, const matpow_sparse_job
                                 matpow_error *error);
 
 /* weights is [edges], or NULL for all ones; repeats combine by the semiring's addition. vectors is
- * X, if the question has one. output is one result for each exponent. vectors and output are of the
- * job's type. A result too large for memory can be had as rows, a window at a time. */
-bool matpow_run_sparse(matpow_plan *plan, const double *weights, const void *vectors, void *output,
+ * X, if the question has one. output is one result for each exponent. All are of the job's type,
+ * except that weights are f64 for f32 and c128 for c64. A result too large for memory can be had as
+ * rows, a window at a time. */
+bool matpow_run_sparse(matpow_plan *plan, const void *weights, const void *vectors, void *output,
                        matpow_error *error);
-bool matpow_compare_sparse(matpow_plan *plan, const double *weights, const void *vectors,
+bool matpow_compare_sparse(matpow_plan *plan, const void *weights, const void *vectors,
                            const void *output, matpow_comparison *comparison, matpow_error *error);
 
 /* The entries that are not the semiring's zero, by row and then column. Each array is for free().
@@ -183,14 +220,101 @@ bool matpow_compare_sparse(matpow_plan *plan, const double *weights, const void 
 typedef struct {
     int64_t count;
     int32_t *from, *to;
-    double *values;
+    void *values; /* of the weights' type */
     int64_t products;
 } matpow_entries;
 
 /* The whole of A^K for the job's one exponent, kept sparse, on the host and with no plan. It gives
- * up with MATPOW_NO_RESOURCE as soon as some power on the way has more than `most` entries. */
-bool matpow_sparse_entries(const matpow_sparse_job *job, const double *weights, int64_t most,
+ * up with MATPOW_NO_RESOURCE as soon as some power on the way has more than `most` entries or an
+ * integer past int64_t, and at once for a series, an inverse or complex numbers. */
+bool matpow_sparse_entries(const matpow_sparse_job *job, const void *weights, int64_t most,
                            matpow_entries *entries, matpow_error *error);
+
+/* The nodes along a path, ends included, for free(). There are none if there is no path. */
+typedef struct {
+    int64_t count;
+    int32_t *nodes;
+} matpow_path;
+
+/* A path that has the weight of entry (from, to) of the job's result, in a semiring with `paths`.
+ * The job is a closure, or has one exponent. It is found on the host, with no plan. */
+bool matpow_find_path(const matpow_sparse_job *job, const double *weights, int32_t from, int32_t to,
+                      matpow_path *path, matpow_error *error);
+
+/* ---- One product ---- */
+
+/* For a caller that holds a matrix in blocks, as several machines do. */
+typedef struct {
+    int64_t rows, terms, columns; /* a is [rows][terms], b [terms][columns], sum [rows][columns] */
+    matpow_type type;             /* f64, f32, or integers below the modulus */
+    const char *semiring;
+    uint64_t modulus;
+    matpow_strategy strategy;
+} matpow_product_job;
+
+matpow_plan *matpow_plan_product(matpow_context *context, const matpow_product_job *job,
+                                 matpow_error *error);
+
+/* sum = sum + a b. */
+bool matpow_run_product(matpow_plan *plan, const void *a, const void *b, void *sum,
+                        matpow_error *error);
+
+/* ---- Integers of any length ----
+ *
+ * A job of MATPOW_I64 with no modulus never wraps. The calls above fail with MATPOW_NO_ANSWER where
+ * a result does not fit in int64_t; this one delivers every digit. */
+
+typedef struct {
+    int64_t count;
+    int64_t length;  /* words in each: as few as the longest needs. With 1, they are int64_t */
+    uint64_t *words; /* [count][length], two's complement, least significant first; for free() */
+} matpow_integers;
+
+/* `entries` is the input of a dense plan or the weights of a sparse one. */
+bool matpow_run_exact(matpow_plan *plan, const int64_t *entries, const int64_t *vectors,
+                      matpow_integers *result, matpow_error *error);
+bool matpow_compare_exact(matpow_plan *plan, const int64_t *entries, const int64_t *vectors,
+                          const matpow_integers *result, matpow_comparison *comparison,
+                          matpow_error *error);
+
+/* One of them in decimal, for free(). */
+char *matpow_spell_integer(const matpow_integers *integers, int64_t index, matpow_error *error);
+
+/* ---- Linear recurrences ---- */
+
+/* a_k = c_0 a_(k-1) + c_1 a_(k-2) + ..., from a_0 to a_(order-1) on. */
+typedef struct {
+    int64_t order;
+    const void *coefficients, *initial; /* [order] each, of the type */
+    matpow_type type;                   /* MATPOW_F64 or MATPOW_I64 */
+    uint64_t modulus;                   /* for MATPOW_I64, or 0 for every digit */
+} matpow_recurrence;
+
+typedef struct {
+    double real;             /* for MATPOW_F64 */
+    matpow_integers integer; /* for MATPOW_I64: one */
+    int64_t products;        /* of polynomials */
+} matpow_term;
+
+/* a_k, on the host and with no plan. */
+bool matpow_find_term(const matpow_recurrence *recurrence, uint64_t k, matpow_term *term,
+                      matpow_error *error);
+
+/* ---- Regular expressions ---- */
+
+#define MATPOW_MOST_STATES 500
+#define MATPOW_LONGEST_EXPRESSION 1000000 /* bytes */
+
+typedef struct {
+    int64_t states, edges;
+    const int32_t *from, *to;   /* [edges], numbered from 0 */
+    const char *const *symbols; /* [edges]: the literal UTF-8 that each reads, which may be "" */
+    const int32_t *starts, *ends;
+    int64_t start_count, end_count;
+} matpow_automaton;
+
+/* A POSIX extended expression for the words that lead from a start to an end, for free(). */
+char *matpow_regex(const matpow_automaton *automaton, matpow_error *error);
 
 /* ---- Random walks ----
  *

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "algebra/matrix.h"
+#include "algebra/values.h"
 #include "base/integers.h"
 #include "plan/schedule.h"
 #include "stage/print.h"
@@ -78,23 +78,24 @@ TEST(power_finds_the_shortest_chains_of_common_exponents)
 static Matrix matrix_power(Lets *lets, const char *semiring, Matrix x, uint64_t k)
 {
     MatrixMonoid matrices =
-        matrix_monoid(lets, find_semiring(&arena, semiring, &(Error){0}), x.rows, known(0));
+        matrix_monoid(lets, find_semiring(&arena, semiring, 0, &(Error){0}), x.rows, known(0));
     return *(Matrix *)power(&matrices.monoid, &x, k);
 }
 
 TEST(numbers_compute_and_bind_nothing)
 {
-    Lets lets = {&arena, MATPOW_F64};
+    Lets lets = {&arena, {MATPOW_F64}};
     Matrix identity = matrix_power(&lets, "real", matrix_of_numbers(&arena, 3, 3, 1, 0), 5);
     Matrix ones = matrix_power(&lets, "real", matrix_of_numbers(&arena, 3, 3, 1, 1), 5);
     for (int i = 0; i < 9; i++)
-        CHECK(is_number(identity.entries[i], i % 4 == 0) && is_number(ones.entries[i], 81));
+        CHECK(is_number(identity.entries[i].value, i % 4 == 0) &&
+              is_number(ones.entries[i].value, 81));
     CHECK(lets.count == 0);
 }
 
 static int operations(const char *semiring, int size, uint64_t k)
 {
-    Lets lets = {&arena, MATPOW_F64};
+    Lets lets = {&arena, {MATPOW_F64}};
     matrix_power(&lets, semiring, matrix_of_names(&lets, "x", size, size), k);
     return lets.count - lets.input_count;
 }
@@ -109,11 +110,11 @@ TEST(names_bind_only_what_is_needed)
 
 TEST(known_entries_fold_away)
 {
-    Lets lets = {&arena, MATPOW_F64};
+    Lets lets = {&arena, {MATPOW_F64}};
     Matrix shear = matrix_of_numbers(&arena, 2, 2, 1, 0);
-    *entry(shear, 0, 1) = stage_input(&lets, "t");
+    *value_at(shear, 0, 1) = stage_input(&lets, "t");
     Matrix result = matrix_power(&lets, "real", shear, 8);
-    CHECK(is_number(*entry(result, 0, 0), 1) && is_number(*entry(result, 1, 0), 0));
+    CHECK(is_number(*value_at(result, 0, 0), 1) && is_number(*value_at(result, 1, 0), 0));
     Text text = {&arena};
     print_lets(&text, &lets, 0, lets.count, "T");
     CHECK_THAT(
@@ -125,7 +126,7 @@ TEST(known_entries_fold_away)
 
 TEST(equal_expressions_share_a_let)
 {
-    Lets lets = {&arena, MATPOW_F64};
+    Lets lets = {&arena, {MATPOW_F64}};
     Val a = stage_input(&lets, "a"), b = stage_input(&lets, "b"), sums[300];
     for (int i = 0; i < LENGTH(sums); i++)
         sums[i] = stage_binary(&lets, OP_ADD, a, known(i + 1));
@@ -142,13 +143,15 @@ TEST(formulas_mean_what_they_say)
     const struct {
         const char *text;
         double value;
-    } cases[] = {{"a + b * c", 17},        {"(a + b) * c", 25}, {"a - b - c", -6},  {"-a + 10", 8},
-                 {"max(a, min(b, c))", 3}, {"fma(a,b,c)", 11},  {"-inf", -INFINITY}};
+    } cases[] = {{"a + b * c", 17},   {"(a + b) * c", 25},      {"a - b - c", -6},
+                 {"-a + 10", 8},      {"max(a, min(b, c))", 3}, {"fma(a,b,c)", 11},
+                 {"-inf", -INFINITY}, {"1.5e1 / a - .25", 7.25}};
     for (int i = 0; i < LENGTH(cases); i++) {
         Formula formula;
         CHECK(parse_formula(&arena, cases[i].text, &formula, &(Error){0}));
         Val value = apply_formula(&(Lets){&arena}, &formula, known(2), known(3), known(5));
-        CHECK_THAT(is_number(value, cases[i].value), "%s is %g", cases[i].text, value.number);
+        CHECK_THAT(is_number(value, cases[i].value), "%s is %g", cases[i].text,
+                   (double)value.number);
     }
 }
 
@@ -156,7 +159,7 @@ TEST(text_that_is_no_formula_is_refused)
 {
     char nested[200] = {0};
     const char *cases[] = {"",        "a +",  "min(a)", "a b",
-                           "exit(1)", "a; b", "1.5",    memset(nested, '(', 199)};
+                           "exit(1)", "a; b", "1.5e",   memset(nested, '(', 199)};
     for (int i = 0; i < LENGTH(cases); i++) {
         Error error = {0};
         CHECK_THAT(!parse_formula(&arena, cases[i], &(Formula){0}, &error), "%s", cases[i]);

@@ -8,8 +8,9 @@
 #include "support/check.h"
 
 /* Each may include itself and those before it. */
-static const char *const layers[] = {"base/",   "stage/", "algebra/", "emit/", "kernels/", "plan/",
-                                     "device/", "run/",   "compare/", "io/",   "cli/"};
+static const char *const layers[] = {"base/", "stage/",  "algebra/", "emit/",    "kernels/",
+                                     "plan/", "device/", "run/",     "compare/", "io/",
+                                     "cli/",  "mpi/",    "python/"};
 
 static int layer_of(const char *path)
 {

@@ -74,28 +74,6 @@ TEST_ON_BOTH(small_cases_are_exact)
     check_power(context, paths, (double[]){0, INFINITY, INFINITY, 0}, 0);
 }
 
-static matpow_status exact_status(matpow_context *context, const double *entries, uint64_t k,
-                                  double corner)
-{
-    Trial trial = typed(2, entries, &k, MATPOW_F64);
-    trial.job.exact = true;
-    CHECK(!run_trial(context, &trial) || entry_of(&trial, trial.output, 1) == corner);
-    free_trial(&trial);
-    return trial.error.status;
-}
-
-TEST_ON_BOTH(integers_are_exact_or_refused)
-{
-    const double fibonacci[] = {1, 1, 1, 0};
-    CHECK(exact_status(context, fibonacci, 77, 5527939700884757) == MATPOW_OK);
-    CHECK(exact_status(context, fibonacci, 79, 0) == MATPOW_NO_ANSWER);
-    CHECK(exact_status(context, (double[]){0, -1, 1, 0}, 79, 1) == MATPOW_OK);
-    /* The result is small, but only after large terms cancel. */
-    CHECK(exact_status(context, (double[]){100000001, 1e8, -100000002, -100000001}, 2, 0) ==
-          MATPOW_NO_ANSWER);
-    CHECK(exact_status(context, (double[]){0.5, 1, 1, 0}, 2, 0) == MATPOW_BAD_INPUT);
-}
-
 static Trial chained(int size, const uint64_t *k, Sample sample)
 {
     return make_trial((matpow_power_job){size, 1, k, .strategy.kernel = "tile"}, sample, 3);

@@ -200,25 +200,21 @@ TEST(a_middling_exponent_is_begun_by_steps_and_ended_by_squaring)
     matpow_close(context);
 }
 
-TEST_ON_BOTH(steps_refuse_what_has_no_answer_and_keep_integers_exact)
+TEST_ON_BOTH(steps_refuse_what_has_no_answer)
 {
     memcpy(test.from, (int32_t[]){0, 0, 1}, 12), memcpy(test.to, (int32_t[]){0, 1, 0}, 12);
     const struct {
         double weight;
         uint64_t k;
-        bool exact;
         matpow_status status;
-    } cases[] = {{1, 77, true, MATPOW_OK},          {1, 79, true, MATPOW_NO_ANSWER},
-                 {-1, 79, true, MATPOW_NO_ANSWER},  {0.5, 3, true, MATPOW_BAD_INPUT},
-                 {NAN, 0, false, MATPOW_BAD_INPUT}, {1e200, 5, false, MATPOW_NO_ANSWER},
-                 {1, 1 << 21, false, MATPOW_USAGE}};
+    } cases[] = {{1, 77, MATPOW_OK},
+                 {NAN, 0, MATPOW_BAD_INPUT},
+                 {1e200, 5, MATPOW_NO_ANSWER},
+                 {1, 1 << 21, MATPOW_USAGE}};
     for (int i = 0; i < LENGTH(cases); i++) {
         test.weights[0] = test.weights[1] = 1, test.weights[2] = cases[i].weight;
         test.job = (matpow_sparse_job){
-            {2, 1, &cases[i].k, 1, .exact = cases[i].exact, .strategy.method = MATPOW_STEP},
-            3,
-            test.from,
-            test.to};
+            {2, 1, &cases[i].k, 1, .strategy.method = MATPOW_STEP}, 3, test.from, test.to};
         CHECK(!run_job(context) || test.output[1] == 5527939700884757);
         CHECK_THAT(test.error.status == cases[i].status, "case %d: %s", i, test.error.message);
     }
@@ -243,7 +239,7 @@ static void check_long_chain(matpow_context *context, bool by_columns, bool drai
     CHECK(fabs(test.output[20] - drains * 7.5 / 38) < 1e-15 && test.output[18] == 0);
     matpow_entries entries = {0};
     CHECK(matpow_sparse_entries(&test.job, weights, 25, &entries, &(matpow_error){0}) != drains);
-    CHECK(drains || fabs(entries.values[0] - 15.0 / 38) < 1e-15);
+    CHECK(drains || fabs(*(double *)entries.values - 15.0 / 38) < 1e-15);
     free(entries.from), free(entries.to), free(entries.values);
 }
 
@@ -276,7 +272,7 @@ TEST(a_power_kept_sparse_has_exactly_the_entries_that_are_not_zero)
             if (exact[at / 120][at % 120] == (test.shortest ? INFINITY : 0))
                 continue;
             CHECK(next < entries.count && entries.from[next] * 120 + entries.to[next] == at);
-            CHECK(entries.values[next++] == exact[at / 120][at % 120]);
+            CHECK(((double *)entries.values)[next++] == exact[at / 120][at % 120]);
         }
         CHECK(next == entries.count);
         free(entries.from), free(entries.to), free(entries.values);
@@ -285,11 +281,12 @@ TEST(a_power_kept_sparse_has_exactly_the_entries_that_are_not_zero)
     CHECK(test.error.status == MATPOW_NO_RESOURCE);
 }
 
-static void record_progress(void *state, double share)
+static bool record_progress(void *state, double share)
 {
     double *latest = state;
     CHECK(share >= *latest && share <= 1);
     *latest = share;
+    return true;
 }
 
 TEST_ON_BOTH(a_long_run_tells_its_progress)

@@ -27,7 +27,7 @@ SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: test test-programs test-plain test-sanitized gpu-check rehearsal lint
 test:
-	@scripts/fetch-deps cuda cuda12 nvdisasm archive
+	@scripts/fetch-deps cuda cuda12 nvdisasm archive gmp
 	@$(SUBMAKE) test-plain
 	@$(SUBMAKE) rehearsal
 	@$(SUBMAKE) test-sanitized

@@ -1,6 +1,8 @@
 /* The flags, their values, and the help that lists them. */
 #include "cli/flags.h"
 
+#include <stdlib.h>
+
 const char help_text[] =
     "Matrix powers and PageRank, on a GPU or a CPU.\n"
     "\n"
@@ -28,11 +30,13 @@ const char help_text[] =
 
 enum {
     IN_WALK = 1 << SHORT_FORM | 1 << WALK,
-    IN_POWER = 1 << POWER,
+    IN_POWER = 1 << POWER | 1 << CLOSURE,
+    IN_TERM = 1 << TERM,
+    IN_REGEX = 1 << REGEX,
     IN_RUN = IN_WALK | IN_POWER,
     IN_EMIT = 1 << EMIT,
     IN_READING = IN_RUN | 1 << INFO,
-    IN_ALL = IN_READING | IN_EMIT
+    IN_ALL = IN_READING | IN_EMIT | IN_TERM | IN_REGEX
 };
 
 #define AT(field) offsetof(Request, field)
@@ -44,14 +48,14 @@ const Flag flags[] = {
     {"tol", POSITIVE, IN_WALK, AT(tolerance)},
     {"restart", TEXT, IN_WALK, AT(restart)},
     {"follow", SWITCH, IN_WALK, AT(follow)},
-    {"from", TEXT, IN_RUN, AT(start)},
-    {"to", TEXT, IN_POWER, AT(targets)},
+    {"from", TEXT, IN_RUN | IN_REGEX, AT(start)},
+    {"to", TEXT, IN_POWER | IN_REGEX, AT(targets)},
     {"times", TEXT, IN_POWER, AT(times)},
     {"diag", SWITCH, IN_POWER, AT(diagonal)},
     {"whole", SWITCH, IN_WALK, AT(whole)},
     {"matrix", TEXT, IN_WALK, AT(matrix_path)},
     {"normalize", SWITCH, IN_RUN, AT(normalize)},
-    {"dtype", CHOICE, IN_RUN | IN_EMIT, AT(type), "f64|f32"},
+    {"dtype", CHOICE, IN_RUN | IN_EMIT | IN_TERM, AT(type), "f64|f32"},
     {"undirected", SWITCH, IN_READING, AT(input.undirected)},
     {"unweighted", SWITCH, IN_READING, AT(input.unweighted)},
     {"transpose", SWITCH, IN_READING, AT(input.transpose)},
@@ -60,7 +64,7 @@ const Flag flags[] = {
     {"format", CHOICE, IN_READING, AT(input.format), "auto|mtx|edges|table|npy"},
     {"output", TEXT, IN_RUN | IN_EMIT, AT(output), .letter = 'o'},
     {"top", COUNT, IN_WALK, AT(top), .most = INT32_MAX},
-    {"json", SWITCH, IN_READING, AT(json)},
+    {"json", SWITCH, IN_READING | IN_TERM | IN_REGEX, AT(json)},
     {"quiet", SWITCH, IN_RUN, AT(quiet), .letter = 'q'},
     {"device", TEXT, IN_RUN, AT(machine.device)},
     {"compare", SWITCH, IN_RUN, AT(compare)},
@@ -77,11 +81,13 @@ const Flag flags[] = {
     {"power", TEXT, IN_EMIT, AT(exponent_text)},
     {"stage", CHOICE, IN_EMIT, AT(stage), "cuda|ptx|c|lets"},
     {"arch", TEXT, IN_EMIT, AT(arch)},
-    {"semiring", TEXT, IN_EMIT, AT(semiring)},
-    {"sum", RESERVED},
-    {"mod", RESERVED},
-    {"zeros", RESERVED},
-    {"plot", RESERVED},
+    {"semiring", TEXT, IN_POWER | IN_EMIT, AT(semiring)},
+    {"sum", SWITCH, 1 << POWER, AT(sum)},
+    {"mod", MODULUS, IN_POWER | IN_EMIT | IN_TERM, AT(modulus)},
+    {"zeros", CHOICE, IN_POWER, AT(zeros), "|edge|absent"},
+    {"coeffs", TEXT, IN_TERM, AT(coefficients)},
+    {"init", TEXT, IN_TERM, AT(initial)},
+    {"plot", TEXT, IN_RUN, AT(plot)},
 };
 const int flag_count = LENGTH(flags);
 _Static_assert(LENGTH(flags) <= MOST_FLAGS, "getopt's table is too small");
@@ -141,6 +147,7 @@ bool flag_apply(const Flag *flag, const char *argument, Request *request, Error 
     case BYTES:
         return parse_bytes(flag, argument, field, error);
     default:
-        return fail(error, MATPOW_USAGE, "--%s is not in this version", flag->name);
+        *(uint64_t *)field = strtoull(argument, NULL, 10);
+        return true;
     }
 }

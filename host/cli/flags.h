@@ -11,7 +11,7 @@ typedef enum {
     FRACTION, /* double, in [0, 1] */
     POSITIVE, /* double */
     BYTES,    /* size_t */
-    RESERVED  /* named, so that it is not taken as short for another */
+    MODULUS   /* uint64_t */
 } FlagKind;
 
 typedef struct {

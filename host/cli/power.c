@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/plot.h"
 #include "cli/question.h"
 #include "io/allocate.h"
 #include "io/output.h"
@@ -24,7 +25,7 @@ static matpow_power_job job_of(const Request *request, int64_t size, matpow_type
 static Cells shape_of(const Run *run, const matpow_power_job *job, const Question *question,
                       bool asked)
 {
-    Cells cells = {.type = job->type, .integers = job->exact, .nodes = &run->matrix.nodes};
+    Cells cells = {.type = job->type, .integers = false, .nodes = &run->matrix.nodes};
     if (strpbrk(run->request->exponent_text, ",."))
         cells_add_axis(&cells, (Axis){job->exponent_count, .exponents = job->exponents});
     if (question->stacked)
@@ -35,7 +36,7 @@ static Cells shape_of(const Run *run, const matpow_power_job *job, const Questio
 
 static CellOptions options_of(const Run *run, const matpow_power_job *job)
 {
-    return (CellOptions){job->type, run->request->normalize, job->exact};
+    return (CellOptions){job->type, run->request->normalize};
 }
 
 double power_memory(const Run *run)
@@ -69,6 +70,8 @@ bool power_deliver(Run *run, const Cells *result, Error *error)
             return false;
         run->write_seconds = seconds_now() - start;
     }
+    if (run_agrees(run) && !plot_result(run, result, error))
+        return false;
     FILE *report = run_begin_report(run);
     if (report && !request->quiet)
         report_power(run, result, report);
@@ -162,9 +165,9 @@ static bool ask(Run *run, const Question *question, Error *error)
     const Matrix *matrix = &run->matrix;
     matpow_power_job power = job_of(request, matrix->rows, matrix->type);
     power.count = matrix_count(matrix);
-    power.exact = matrix->integers && question_has_integers(question) && request->type == UNSET &&
-                  !request->normalize;
-    run->arithmetic = power.exact ? "exact" : power.type == MATPOW_F32 ? "f32" : "f64";
+    bool exact = matrix->integers && question_has_integers(question) && request->type == UNSET &&
+                 !request->normalize;
+    run->arithmetic = exact ? "exact" : power.type == MATPOW_F32 ? "f32" : "f64";
     if (question->stacked && may_drain(run))
         return fail(error, MATPOW_USAGE,
                     "past K = 1024, --normalize takes a matrix with empty rows only by itself, and "
@@ -172,7 +175,8 @@ static bool ask(Run *run, const Question *question, Error *error)
     Cells result = shape_of(run, &power, question, false);
     matpow_sparse_job job = {power, .question = question_kind(question), question_width(question)};
     return (!request->output || write_check(request->output, cells_tables(&result), error)) &&
-           run_open(run, error) && answer_question(run, job, question, error);
+           plot_check(run, &result, error) && run_open(run, error) &&
+           answer_question(run, job, question, error);
 }
 
 bool command_power(Run *run, Error *error)

@@ -94,7 +94,7 @@ static bool print_entries(const Cells *result, FILE *report)
         print_plain(report, node_label(result->nodes, entries->from[i], room));
         fputs(", ", report);
         print_plain(report, node_label(result->nodes, entries->to[i], room));
-        fprintf(report, ")  %s\n", figure_of(result, entries->values[i]).text);
+        fprintf(report, ")  %s\n", figure_of(result, ((double *)entries->values)[i]).text);
     }
     fputc('\n', report);
     return entries->count <= MOST_SHOWN;

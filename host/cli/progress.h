@@ -12,8 +12,8 @@ typedef struct {
 
 void progress_begin(Progress *progress, int64_t parts);
 
-/* As matpow_options.progress takes it. */
-void progress_show(void *progress, double share_of_part);
+/* As matpow_options.progress takes it. It never asks to stop. */
+bool progress_show(void *progress, double share_of_part);
 
 void progress_next_part(Progress *progress);
 void progress_erase(Progress *progress);

@@ -3,7 +3,8 @@
 
 #include "cli/flags.h"
 
-static const char *const command_names[] = {"FILE K", "walk", "power", "emit", "info"};
+static const char *const command_names[] = {"FILE K", "walk",  "power", "closure",
+                                            "term",   "regex", "emit",  "info"};
 
 enum { FIRST_FLAG = 256 }; /* getopt's code for flags[0], clear of the letters */
 
@@ -33,9 +34,7 @@ static bool parse_flags(int count, char **arguments, Request *request, bool *giv
 {
     struct option options[MOST_FLAGS + 1] = {{0}};
     for (int i = 0; i < flag_count; i++) {
-        int argument = flags[i].kind == SWITCH     ? no_argument
-                       : flags[i].kind == RESERVED ? optional_argument
-                                                   : required_argument;
+        int argument = flags[i].kind == SWITCH ? no_argument : required_argument;
         options[i] = (struct option){flags[i].name, argument, NULL, FIRST_FLAG + i};
     }
     for (int code; (code = getopt_long(count, arguments, ":ho:q", options, NULL)) != -1;) {
@@ -57,6 +56,9 @@ static bool parse_operands(int count, char **operands, Request *request, Error *
     } shapes[] = {{2, 2, "FILE K, or walk FILE to run until it settles; see --help"},
                   {1, 2, "walk FILE [K]"},
                   {2, 2, "power FILE K"},
+                  {1, 1, "closure FILE"},
+                  {1, 1, "term K --coeffs 1,1 --init 0,1"},
+                  {1, 1, "regex FILE --from S --to T,U"},
                   {0, 0, "emit --size N --power K"},
                   {0, 1, "info [FILE]"}};
     for (int command = WALK; count > 0 && command <= INFO; command++)
@@ -68,8 +70,9 @@ static bool parse_operands(int count, char **operands, Request *request, Error *
     if (count < shapes[request->command].least || count > shapes[request->command].most ||
         incomplete)
         return fail(error, MATPOW_USAGE, "expected %s", shapes[request->command].usage);
-    request->file = count > 0 ? operands[first] : NULL;
-    const char *exponents = count > 1 ? operands[first + 1] : request->exponent_text;
+    int files = count > 0 && request->command != TERM;
+    request->file = files ? operands[first] : NULL;
+    const char *exponents = count > files ? operands[first + files] : request->exponent_text;
     return !exponents || parse_exponents(exponents, request, error);
 }
 
@@ -113,8 +116,6 @@ bool request_parse(int count, char **arguments, Request *request, Error *error)
 {
     *request = (Request){.damping = UNSET, .tolerance = UNSET, .type = UNSET, .top = 10};
     request->strategy.method = (matpow_method)UNSET;
-    if (count > 1 && span_is(span_of(arguments[1]), "closure|term|regex"))
-        return fail(error, MATPOW_USAGE, "the %s command is not in this version", arguments[1]);
     bool given[MOST_FLAGS] = {0};
     if (!parse_flags(count, arguments, request, given, error))
         return false;

@@ -3,7 +3,9 @@
 
 #include "io/matrix.h"
 
-typedef enum { SHORT_FORM, WALK, POWER, EMIT, INFO } Command;
+typedef enum { SHORT_FORM, WALK, POWER, CLOSURE, TERM, REGEX, EMIT, INFO } Command;
+
+typedef enum { ZEROS_UNSAID, ZEROS_EDGE, ZEROS_ABSENT } Zeros;
 
 enum { UNSET = -1 };
 
@@ -14,15 +16,20 @@ typedef struct {
     uint64_t exponents[MATPOW_MOST_EXPONENTS];
     int exponent_count;
     const char *exponent_text; /* as typed */
+    bool inverse;              /* they were negative */
 
     double damping, tolerance; /* or UNSET */
     const char *restart, *start, *matrix_path;
     const char *targets, *times;
-    bool whole, follow, diagonal, normalize;
+    const char *coefficients, *initial;
+    bool whole, follow, diagonal, sum, normalize;
+    const char *semiring;
+    uint64_t modulus; /* or 0 */
+    Zeros zeros;
     int type; /* a matpow_type, or UNSET */
     ReadOptions input;
 
-    const char *output;
+    const char *output, *plot;
     int top;
     bool json, quiet;
     bool stdout_taken; /* by a result, so the report goes to stderr */
@@ -34,7 +41,7 @@ typedef struct {
 
     int size;
     matpow_stage stage;
-    const char *arch, *semiring;
+    const char *arch;
 } Request;
 
 bool request_parse(int count, char **arguments, Request *request, Error *error);

@@ -45,6 +45,8 @@ typedef struct {
 
 bool command_walk(Run *run, Error *error);
 bool command_power(Run *run, Error *error);
+bool command_term(Run *run, Error *error);
+bool command_regex(Run *run, Error *error);
 bool command_emit(Run *run, Error *error);
 bool command_info(Run *run, Error *error);
 

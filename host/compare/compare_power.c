@@ -2,6 +2,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/integers.h"
 #include "compare/baselines.h"
@@ -15,7 +16,7 @@ typedef struct {
     const Job *job;
     uint64_t k;
     int64_t rows, spacing;
-    double *x, *expected, *found;
+    Cell *x, *expected, *found;
     matpow_comparison *comparison;
 } Check;
 
@@ -24,26 +25,30 @@ static size_t matrix_entries(const Job *job)
     return (size_t)job->size * job->size;
 }
 
-static void take_rows(const Check *check, double *to, const void *stack, size_t matrix,
-                      bool sampled)
+static void take_rows(const Check *check, Cell *to, const void *stack, size_t matrix, bool sampled)
 {
     const Job *job = check->job;
     for (int64_t i = 0; i < (sampled ? check->rows : job->size); i++)
         for (int64_t j = 0; j < job->size; j++)
-            to[i * job->size + j] = get_value(
-                stack, job->type,
-                (matrix * job->size + i * (sampled ? check->spacing : 1)) * job->size + j);
+            to[i * job->size + j] =
+                cell_of(job, get_scalar(stack, domain_of(job),
+                                        (matrix * job->size + i * (sampled ? check->spacing : 1)) *
+                                                job->size +
+                                            j));
 }
 
 /* Over the largest entry, or over the size below which the type loses digits. */
 static double difference(const Check *check)
 {
+    if (check->job->type == MATPOW_I64)
+        return memcmp(check->expected, check->found,
+                      check->rows * check->job->size * sizeof(Cell)) != 0;
     double largest =
                (check->job->type == MATPOW_F32 ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON),
            worst = 0;
     for (int64_t i = 0; i < check->rows * check->job->size; i++) {
-        double expected = check->expected[i],
-               gap = expected == check->found[i] ? 0 : fabs(expected - check->found[i]);
+        double expected = check->expected[i].real, found = check->found[i].real;
+        double gap = expected == found ? 0 : fabs(expected - found);
         largest = isfinite(expected) && fabs(expected) > largest ? fabs(expected) : largest;
         worst = isnan(gap) ? INFINITY : gap > worst ? gap : worst;
     }
@@ -62,7 +67,8 @@ double rounding_allowance(Type type, int64_t size, double k)
 static double usual_tolerance(const Check *check)
 {
     const Job *job = check->job;
-    bool rescaled = job->rescale && survey_matrix(check->x, job->size, job->type) != NOT_STOCHASTIC;
+    bool rescaled =
+        job->rescale && survey_matrix(&check->x->real, job->size, job->type) != NOT_STOCHASTIC;
     double growth = rescaled ? fmin((double)check->k, 1024) : (double)check->k;
     return rounding_allowance(job->type, job->size, growth);
 }
@@ -74,7 +80,8 @@ static bool sensitivity(Check *check, double *change, Error *error)
     if (!loop_power(job, check->x, check->k, check->rows, check->spacing, check->expected, error))
         return false;
     for (size_t i = 0; i < matrix_entries(job); i++)
-        check->x[i] *= 1 + 2 * type_facts(job->type)->epsilon * sin((double)(i * i % 1009) + 1);
+        check->x[i].real *=
+            1 + 2 * type_facts(job->type)->epsilon * sin((double)(i * i % 1009) + 1);
     if (!loop_power(job, check->x, check->k, check->rows, check->spacing, check->found, error))
         return false;
     *change = difference(check);
@@ -87,7 +94,7 @@ static bool judge(Check *check, Error *error)
     double gap = difference(check), tolerance = usual_tolerance(check), change = 0;
     bool cancels = false;
     for (size_t i = 0; i < matrix_entries(check->job) && gap > tolerance; i++)
-        cancels |= check->x[i] < 0 && check->job->semiring->arithmetic;
+        cancels |= check->x[i].real < 0 && check->job->semiring->is.arithmetic;
     if (cancels && comparison->agrees && !sensitivity(check, &change, error))
         return false;
     tolerance += fmin(0.1, 1000 * change);
@@ -146,8 +153,9 @@ static bool can_use_cublas(matpow_plan *plan, const Job *job, bool *can, Error *
     size_t room = 0;
     if (!device->free_memory(device, &room, error))
         return false;
-    *can = job->semiring->arithmetic && job->schedule.count > 1 && job->count <= INT32_MAX &&
-           3 * stack_bytes(job) + (32 << 20) < (double)room && blas_is_installed(device);
+    *can = job->semiring->is.arithmetic && !job->sums && job->schedule.count > 1 &&
+           job->count <= INT32_MAX && 3 * stack_bytes(job) + (32 << 20) < (double)room &&
+           blas_is_installed(device);
     return true;
 }
 
@@ -159,7 +167,7 @@ bool compare_power(matpow_plan *plan, const Job *job, const void *input, const v
         return false;
     *comparison = (matpow_comparison){cublas ? "cublas" : "loop", "all rows", .agrees = true};
     size_t entries = matrix_entries(job);
-    double *room = calloc(3 * entries, sizeof *room);
+    Cell *room = calloc(3 * entries, sizeof *room);
     bool done = room || out_of_memory(error);
     for (int i = 0; i < job->exponent_count && done; i++) {
         Check check = {job,       job->exponents[i], .x = room, room + entries, room + 2 * entries,
@@ -170,12 +178,4 @@ bool compare_power(matpow_plan *plan, const Job *job, const void *input, const v
     }
     free(room);
     return done;
-}
-
-bool matpow_compare_power(matpow_plan *plan, const void *input, const void *output,
-                          matpow_comparison *comparison, matpow_error *error)
-{
-    return begin_comparison(plan, plain_power(plan), error) &&
-           end_comparison(plan,
-                          compare_power(plan, &plan->power->job, input, output, comparison, error));
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/integers.h"
+#include "compare/baselines.h"
 #include "device/blas.h"
 #include "device/machine.h"
 #include "run/sparse.h"
@@ -12,22 +13,28 @@
  * say how much rounding an entry may show. */
 typedef struct {
     const SparseJob *job;
-    const double *weights;
-    double *x, *sizes, *next;
+    const void *weights;
+    Scalar *first, *x, *sizes, *next;
 } Probe;
 
-static void take_step(const Probe *probe, double *x, bool magnitudes_only)
+static Scalar size_of(const Probe *probe, Scalar x, bool magnitudes_only)
 {
-    const Semiring *semiring = probe->job->job.semiring;
+    return magnitudes_only && probe->job->job.semiring->is.arithmetic ? fabsl(x) : x;
+}
+
+/* A sum is made by Horner's rule. */
+static void take_step(const Probe *probe, Scalar *x, bool magnitudes_only)
+{
+    const Job *job = &probe->job->job;
     Pattern pattern =
         probe->job->question == MATPOW_ROWS ? transposed(probe->job->pattern) : probe->job->pattern;
     for (int64_t node = 0; node < pattern.nodes; node++)
-        probe->next[node] = semiring->zero;
+        probe->next[node] =
+            job->sums ? size_of(probe, probe->first[node], magnitudes_only) : job->semiring->zero;
     for (int64_t edge = 0; edge < pattern.edges; edge++) {
-        double weight = probe->weights ? probe->weights[edge] : 1,
-               *sum = &probe->next[pattern.rows[edge]];
-        *sum = add_term(semiring, *sum, magnitudes_only ? fabs(weight) : weight,
-                        x[pattern.columns[edge]]);
+        Scalar weight = size_of(probe, weight_at(job, probe->weights, edge), magnitudes_only);
+        Scalar *sum = &probe->next[pattern.rows[edge]];
+        *sum = add_term(job->semiring, *sum, weight, x[pattern.columns[edge]]);
     }
     memcpy(x, probe->next, pattern.nodes * sizeof *x);
 }
@@ -45,35 +52,36 @@ static double column_error(const Probe *probe, const void *vectors, const void *
 {
     const SparseJob *job = probe->job;
     const Semiring *semiring = job->job.semiring;
+    Domain domain = domain_of(&job->job);
     for (int64_t node = 0; node < job->pattern.nodes; node++) {
-        probe->x[node] = has_vectors(job)
-                             ? get_value(vectors, job->job.type, place_of(job, node, column))
-                         : node == column ? semiring->one
-                                          : semiring->zero;
-        probe->sizes[node] = semiring->arithmetic ? fabs(probe->x[node]) : probe->x[node];
+        Scalar unit = node == column ? semiring->one : semiring->zero;
+        probe->x[node] = probe->first[node] =
+            has_vectors(job) ? get_scalar(vectors, domain, place_of(job, node, column)) : unit;
+        probe->sizes[node] = size_of(probe, probe->x[node], true);
     }
     for (uint64_t step = 0; step < k; step++)
         take_step(probe, probe->x, false), take_step(probe, probe->sizes, true);
-    double worst = 0, largest = job->job.type == MATPOW_F32 ? 1e-30 : 1e-290;
+    Scalar worst = 0, largest = job->job.type == MATPOW_F32 ? 1e-30 : 1e-290;
     for (int64_t node = 0; node < job->pattern.nodes; node++) {
-        largest = isfinite(probe->sizes[node]) ? fmax(largest, fabs(probe->sizes[node])) : largest;
-        double found = job->question == MATPOW_DIAGONAL && node != column
-                           ? probe->x[node]
-                           : get_value(result, job->job.type, place_of(job, node, column));
-        if (found != probe->x[node])
-            worst = isnan(found - probe->x[node]) ? INFINITY
-                                                  : fmax(worst, fabs(found - probe->x[node]));
+        Scalar expected = probe->x[node], size = fabsl(probe->sizes[node]);
+        largest = isfinite(size) ? fmaxl(largest, size) : largest;
+        Scalar found = job->question == MATPOW_DIAGONAL && node != column
+                           ? expected
+                           : get_scalar(result, domain, place_of(job, node, column));
+        if (found != expected)
+            worst = isnan(found - expected) ? INFINITY : fmaxl(worst, fabsl(found - expected));
     }
-    return worst / largest;
+    return (double)(worst / largest);
 }
 
-static bool compare_with_loop(const SparseJob *sparse, const double *weights, const void *vectors,
+static bool compare_with_loop(const SparseJob *sparse, const void *weights, const void *vectors,
                               const void *output, matpow_comparison *comparison, Error *error)
 {
     enum { AFFORDABLE_TERMS = 100000000, LEAST_SAMPLE = 4 };
     const Job *job = &sparse->job;
     int64_t n = job->size, width = has_vectors(sparse) ? sparse->width : n;
-    double *room = calloc(3 * n, sizeof *room), terms = 0, start = now();
+    Scalar *room = calloc(4 * n, sizeof *room);
+    double terms = 0, start = now();
     if (!room)
         return out_of_memory(error);
     for (int i = 0; i < job->exponent_count; i++)
@@ -84,10 +92,10 @@ static bool compare_with_loop(const SparseJob *sparse, const double *weights, co
         const char *result =
             (const char *)output + i * (size_t)result_values(sparse) * type_facts(job->type)->bytes;
         for (int64_t column = 0; column < width; column += skip)
-            comparison->max_error =
-                fmax(comparison->max_error,
-                     column_error(&(Probe){sparse, weights, room, room + n, room + 2 * n}, vectors,
-                                  result, column, job->exponents[i]));
+            comparison->max_error = fmax(
+                comparison->max_error,
+                column_error(&(Probe){sparse, weights, room, room + n, room + 2 * n, room + 3 * n},
+                             vectors, result, column, job->exponents[i]));
         comparison->tolerance = fmax(comparison->tolerance,
                                      rounding_allowance(job->type, n, (double)job->exponents[i]));
     }
@@ -97,9 +105,9 @@ static bool compare_with_loop(const SparseJob *sparse, const double *weights, co
     return true;
 }
 
-static bool compare_sparse(matpow_plan *plan, const double *weights, const void *vectors,
-                           const void *output, matpow_comparison *comparison, Error *error)
+bool compare_sparse(matpow_plan *plan, Data data, matpow_comparison *comparison, Error *error)
 {
+    const void *weights = data.entries, *vectors = data.vectors, *output = data.output;
     const Sparse *sparse = plan->sparse;
     const Job *job = &sparse->job.job;
     bool whole = sparse->job.question == MATPOW_WHOLE;
@@ -108,7 +116,8 @@ static bool compare_sparse(matpow_plan *plan, const double *weights, const void 
     if (squared && (whole || longest > MOST_UNSCALED))
         return compare_power(plan, &plan->power->job, sparse->dense,
                              sparse->powers ? sparse->powers : output, comparison, error);
-    if (!whole || !job->semiring->arithmetic || !blas_is_installed(plan->context->device))
+    if (!whole || !job->semiring->is.arithmetic || job->sums ||
+        !blas_is_installed(plan->context->device))
         return compare_with_loop(&sparse->job, weights, vectors, output, comparison, error);
     void *dense = malloc((size_t)stack_bytes(job));
     if (!dense)
@@ -117,11 +126,4 @@ static bool compare_sparse(matpow_plan *plan, const double *weights, const void 
     bool done = compare_power(plan, job, dense, output, comparison, error);
     free(dense);
     return done;
-}
-
-bool matpow_compare_sparse(matpow_plan *plan, const double *weights, const void *vectors,
-                           const void *output, matpow_comparison *comparison, matpow_error *error)
-{
-    return begin_comparison(plan, plan->sparse, error) &&
-           end_comparison(plan, compare_sparse(plan, weights, vectors, output, comparison, error));
 }

@@ -74,7 +74,7 @@ static void close_workshop(const Workshop *workshop)
 static int spawn_compiler(const Cpu *cpu, const Workshop *workshop, pid_t *child)
 {
     const char *words[] = {cpu->cc.text,          FLAGS, "-o", workshop->binary.text,
-                           workshop->source.text, NULL};
+                           workshop->source.text, "-lm", NULL};
     posix_spawn_file_actions_t actions;
     int cause = posix_spawn_file_actions_init(&actions);
     if (cause)

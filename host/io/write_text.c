@@ -179,7 +179,7 @@ static char *spell_sparse(char *out, const Job *job, int64_t first, int64_t end)
     const matpow_entries *entries = job->cells->entries;
     for (int64_t i = first; i < end; i++)
         out = finish_entry(print_index(out, entries->from[i]), job->cells, entries->to[i],
-                           entries->values[i]);
+                           ((double *)entries->values)[i]);
     return out;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     int64_t *offsets; /* [n + 1] */
     int32_t *columns;
-    double *values;
+    Scalar *values;
     int64_t room;
 } Rows;
 
@@ -20,9 +20,10 @@ typedef struct {
     unsigned flags; /* of its survey */
     int64_t n, most, products;
     Rows base, turns[2];
-    double *sums;     /* [n], of the row being made */
-    int32_t *marks;   /* [n]: one more than the last row that touched each column */
-    int32_t *touched; /* [n] */
+    bool whole, too_long; /* its values are integers, and one has passed int64_t */
+    Scalar *sums;         /* [n], of the row being made */
+    int32_t *marks;       /* [n]: one more than the last row that touched each column */
+    int32_t *touched;     /* [n] */
     Error *error;
 } Multiplier;
 
@@ -36,7 +37,7 @@ static bool make_room(Multiplier *multiplier, Rows *rows, int64_t count)
     rows->room = smaller(2 * count, multiplier->most) + 1;
     int32_t *columns = realloc(rows->columns, rows->room * sizeof *columns);
     rows->columns = columns ? columns : rows->columns;
-    double *values = realloc(rows->values, rows->room * sizeof *values);
+    Scalar *values = realloc(rows->values, rows->room * sizeof *values);
     rows->values = values ? values : rows->values;
     return (columns && values) || out_of_memory(multiplier->error);
 }
@@ -59,6 +60,9 @@ static int64_t gather_row(Multiplier *multiplier, const Rows *a, const Rows *b, 
             }
             multiplier->sums[column] = add_term(multiplier->semiring, multiplier->sums[column],
                                                 a->values[i], b->values[j]);
+            if (multiplier->whole)
+                multiplier->too_long |= fabsl(multiplier->sums[column]) >= 0x1p63 ||
+                                        fabsl(a->values[i] * b->values[j]) >= 0x1p63;
         }
     }
     qsort(multiplier->touched, count, sizeof *multiplier->touched, ascending);
@@ -68,7 +72,7 @@ static int64_t gather_row(Multiplier *multiplier, const Rows *a, const Rows *b, 
 static void rescale(const Multiplier *multiplier, const Rows *rows)
 {
     bool by_rows = !(multiplier->flags & NOT_ROWS);
-    double *sums = memset(multiplier->sums, 0, multiplier->n * sizeof *sums);
+    Scalar *sums = memset(multiplier->sums, 0, multiplier->n * sizeof *sums);
     for (int64_t row = 0; row < multiplier->n; row++)
         for (int64_t i = rows->offsets[row]; i < rows->offsets[row + 1]; i++)
             sums[by_rows ? row : rows->columns[i]] += rows->values[i];
@@ -97,6 +101,8 @@ static void *multiply(Monoid *monoid, void *a, void *b)
         }
         product->offsets[row + 1] = end;
     }
+    if (multiplier->too_long)
+        return error_set(multiplier->error, MATPOW_NO_RESOURCE, "the integers pass int64_t"), NULL;
     multiplier->products++;
     if (multiplier->flags != NOT_STOCHASTIC)
         rescale(multiplier, product);
@@ -116,8 +122,9 @@ static void *identity(Monoid *monoid)
 }
 
 /* In any order within a row, and with repeats: a product puts both right. */
-static bool load_base(Multiplier *multiplier, Pattern pattern, const double *weights)
+static bool load_base(Multiplier *multiplier, const SparseJob *job, const void *weights)
 {
+    Pattern pattern = job->pattern;
     Rows *base = &multiplier->base;
     int64_t most = multiplier->most;
     multiplier->most = pattern.edges;
@@ -134,15 +141,16 @@ static bool load_base(Multiplier *multiplier, Pattern pattern, const double *wei
         ends[row + 1] += ends[row];
     for (int64_t edge = pattern.edges - 1; edge >= 0; edge--) {
         int64_t at = --ends[pattern.rows[edge]];
-        base->columns[at] = pattern.columns[edge], base->values[at] = weights ? weights[edge] : 1;
+        base->columns[at] = pattern.columns[edge],
+        base->values[at] = weight_at(&job->job, weights, edge);
     }
     return true;
 }
 
-static Rows *raise_rows(Multiplier *multiplier, const SparseJob *job, const double *weights)
+static Rows *raise_rows(Multiplier *multiplier, const SparseJob *job, const void *weights)
 {
     uint64_t k = job->job.exponents[0];
-    if (!load_base(multiplier, job->pattern, weights))
+    if (!load_base(multiplier, job, weights))
         return NULL;
     multiplier->products = -(k == 1);
     if (k != 1)
@@ -154,65 +162,65 @@ static Rows *raise_rows(Multiplier *multiplier, const SparseJob *job, const doub
     return multiply(&multiplier->monoid, one, &multiplier->base);
 }
 
-static bool is_answer(const SparseJob *job, bool exact, const Rows *rows, Error *error)
+static bool hand_over(Rows *rows, const Job *job, matpow_entries *entries, Error *error)
 {
-    int64_t count = rows->offsets[job->job.size];
-    if (exact)
-        return fits_exactly(rows->values, count, error);
+    int64_t count = rows->offsets[job->size];
     for (int64_t i = 0; i < count; i++) {
-        rows->values[i] = job->job.type == MATPOW_F32 ? (float)rows->values[i] : rows->values[i];
-        if (!is_sound(job->job.semiring, false, rows->values[i]))
-            return refuse_overflow(job->job.type, error);
+        rows->values[i] = job->type == MATPOW_F32 ? (float)rows->values[i] : rows->values[i];
+        if (is_fault(job->semiring, (double)rows->values[i]))
+            return refuse_overflow(job->type, error);
     }
+    int32_t *from = malloc((count + 1) * sizeof *from);
+    void *values = malloc((count + 1) * sizeof(double));
+    if (!from || !values)
+        return free(from), free(values), out_of_memory(error);
+    for (int64_t row = 0, i = 0; row < job->size; row++) {
+        for (; i < rows->offsets[row + 1]; i++) {
+            from[i] = (int32_t)row;
+            set_scalar(values, job->type == MATPOW_F32 ? MATPOW_F64 : job->type, i,
+                       rows->values[i]);
+        }
+    }
+    *entries = (matpow_entries){count, from, rows->columns, values};
+    rows->columns = NULL;
     return true;
 }
 
-static Rows *raise_checked(Multiplier *multiplier, const SparseJob *job, bool exact,
-                           const double *weights)
+/* Exact integers follow the real numbers' formulas, which a Scalar computes without rounding. */
+static bool take_job(Arena *arena, matpow_sparse_job request, SparseJob *job, bool *whole,
+                     Error *error)
 {
-    Error *error = multiplier->error;
-    if (exact && weights && has_negative(weights, job->pattern.edges)) {
-        double *sizes = magnitudes(weights, job->pattern.edges, error);
-        Rows *bound = sizes ? raise_checked(multiplier, job, true, sizes) : NULL;
-        free(sizes);
-        if (!bound)
-            return NULL;
-    }
-    Rows *rows = raise_rows(multiplier, job, weights);
-    return rows && is_answer(job, exact, rows, error) ? rows : NULL;
-}
-
-static bool hand_over(Rows *rows, int64_t n, matpow_entries *entries, Error *error)
-{
-    entries->from = malloc((rows->offsets[n] + 1) * sizeof *entries->from);
-    if (!entries->from)
-        return out_of_memory(error);
-    for (int32_t row = 0; row < n; row++)
-        while (entries->count < rows->offsets[row + 1])
-            entries->from[entries->count++] = row;
-    entries->to = rows->columns, entries->values = rows->values;
-    rows->columns = NULL, rows->values = NULL;
-    return true;
+    matpow_power_job *power = &request.power;
+    if (power->series != MATPOW_POWER || power->inverse || power->type > MATPOW_I64)
+        return fail(error, MATPOW_NO_RESOURCE, "only a plain power can be kept sparse");
+    if (power->exponent_count > 1 || request.question != MATPOW_WHOLE)
+        return fail(error, MATPOW_USAGE, "only the whole of one power can be kept sparse");
+    *whole = power->type == MATPOW_I64 && !power->modulus;
+    power->type = *whole ? MATPOW_F64 : power->type;
+    if (!make_sparse_job(arena, &request, job, error))
+        return false;
+    if (*whole)
+        job->job.type = MATPOW_I64, job->job.rescale = false;
+    return !*whole || job->job.semiring->is.arithmetic ||
+           fail(error, MATPOW_USAGE, "exact integers need the real semiring");
 }
 
 static bool find_entries(Arena *arena, Multiplier *multiplier, const matpow_sparse_job *request,
-                         const double *weights, matpow_entries *entries)
+                         const void *weights, matpow_entries *entries)
 {
     Error *error = multiplier->error;
     if (setjmp(arena->escape))
         return out_of_memory(error);
     SparseJob job;
-    if (!make_sparse_job(arena, request, &job, error) ||
-        !check_weights(&job, request->power.exact, weights, error))
+    if (!take_job(arena, *request, &job, &multiplier->whole, error) ||
+        !check_weights(&job, weights, error))
         return false;
-    if (job.job.exponent_count > 1 || job.question != MATPOW_WHOLE)
-        return fail(error, MATPOW_USAGE, "only the whole of one power can be kept sparse");
     int64_t n = multiplier->n = job.job.size;
-    if (!check_host_memory(arena, 48.0 * n, error))
+    if (!check_host_memory(arena, 64.0 * n, error))
         return false;
     multiplier->semiring = job.job.semiring;
-    multiplier->sums = NEW(arena, double, 2 * n);
-    Survey survey = survey_edges(&job, weights, multiplier->sums);
+    multiplier->sums = NEW(arena, Scalar, n);
+    Survey survey = survey_edges(&job, weights, NEW(arena, double, 2 * n * job.job.rescale));
     if (survey.drains && job.job.exponents[0] > MOST_UNSCALED)
         return fail(error, MATPOW_NO_RESOURCE, "only a dense power can be rescaled as it drains");
     multiplier->flags = survey.flags;
@@ -220,9 +228,11 @@ static bool find_entries(Arena *arena, Multiplier *multiplier, const matpow_spar
     multiplier->base.offsets = NEW(arena, int64_t, n + 1);
     for (int i = 0; i < LENGTH(multiplier->turns); i++)
         multiplier->turns[i].offsets = NEW(arena, int64_t, n + 1);
-    Rows *rows = raise_checked(multiplier, &job, request->power.exact, weights);
+    Rows *rows = raise_rows(multiplier, &job, weights);
+    if (!rows || !hand_over(rows, &job.job, entries, error))
+        return false;
     entries->products = multiplier->products;
-    return rows && hand_over(rows, n, entries, error);
+    return true;
 }
 
 static void free_rows(Rows *rows)
@@ -231,7 +241,7 @@ static void free_rows(Rows *rows)
     free(rows->values);
 }
 
-bool matpow_sparse_entries(const matpow_sparse_job *job, const double *weights, int64_t most,
+bool matpow_sparse_entries(const matpow_sparse_job *job, const void *weights, int64_t most,
                            matpow_entries *entries, matpow_error *error)
 {
     Arena arena = {0};

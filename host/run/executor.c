@@ -163,6 +163,12 @@ static void count_stretch(const Stretch *stretch, Outcome *counts)
         counts->launches += stretch->launches[i].kernel != NONE;
 }
 
+bool tell_progress(Watcher watcher, double share, Error *error)
+{
+    return !watcher.tell || watcher.tell(watcher.state, fmin(1, share)) ||
+           fail(error, MATPOW_FAILED, "the run was stopped");
+}
+
 /* Reading a word waits for the work so far, which is worth it ten times a second. */
 static bool advance(Executor *executor, double seconds, Error *error)
 {
@@ -172,9 +178,8 @@ static bool advance(Executor *executor, double seconds, Error *error)
     executor->told = executor->done;
     if (!read_word(executor, buffer(BUFFER_STATUS), &(unsigned){0}, error))
         return false;
-    executor->watcher.tell(executor->watcher.state,
-                           fmin(1, executor->done / executor->program->seconds / executor->repeat));
-    return true;
+    return tell_progress(executor->watcher,
+                         executor->done / executor->program->seconds / executor->repeat, error);
 }
 
 static bool take_turn(Executor *executor, const Stretch *stretch, void *recording, Error *error)

@@ -4,9 +4,12 @@
 #include "device/device.h"
 
 typedef struct {
-    void (*tell)(void *state, double share);
+    bool (*tell)(void *state, double share);
     void *state;
 } Watcher;
+
+/* Fails if the watcher asks to stop. */
+bool tell_progress(Watcher watcher, double share, Error *error);
 
 typedef struct {
     Device *device;

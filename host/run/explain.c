@@ -48,16 +48,11 @@ static void explain_candidates(Text *text, const Power *power)
     }
 }
 
-const char *explain_plan(matpow_plan *plan)
+static const char *explain_programs(const matpow_plan *plan, Arena *arena)
 {
     const Program *program = plan->program;
     const Device *device = plan->context->device;
-    Arena *arena = &plan->arena;
     Text text = {arena};
-    text_add(&text, "device     %s\n", device->name);
-    text_add(&text, "method     %s, by %s\n", plan->report.method, plan->report.choice);
-    if (plan->routes)
-        text_add(&text, "routes     %s\n", plan->routes);
     if (program->chain)
         text_add(&text, "products   %s\n", program->chain);
     text_add(&text, "memory     %s in %d buffers\n",
@@ -75,6 +70,25 @@ const char *explain_plan(matpow_plan *plan)
         explain_kernel(&text, plan, second, i);
     if (plan->power)
         explain_candidates(&text, plan->power);
+    return text.chars;
+}
+
+static void explain_work(Text *text, matpow_plan *plan, Arena *arena)
+{
+    if (plan->routes)
+        text_add(text, "routes     %s\n", plan->routes);
+    if (plan->program)
+        text_add(text, "%s", explain_programs(plan, arena));
+    for (matpow_plan *inner = plan->inner; inner; inner = inner->next_inner)
+        explain_work(text, inner, arena);
+}
+
+const char *explain_plan(matpow_plan *plan)
+{
+    Text text = {&plan->arena};
+    text_add(&text, "device     %s\n", plan->context->device->name);
+    text_add(&text, "method     %s, by %s\n", plan->report.method, plan->report.choice);
+    explain_work(&text, plan, &plan->arena);
     for (int i = 0; i < plan->report.note_count; i++)
         text_add(&text, "note       %s\n", plan->notes[i]);
     return text.chars;

@@ -1,4 +1,5 @@
 /* A^K with no kernel: the same `power` and `matmul` that emit code, run on numbers. */
+#include "algebra/pairs.h"
 #include "device/machine.h"
 #include "kernels/flags.h"
 #include "run/power.h"
@@ -13,32 +14,39 @@ unsigned survey_matrix(const double *matrix, int64_t size, Type type)
     return survey_lines(matrix, size, 0, 1, type_facts(type)->epsilon);
 }
 
+static unsigned survey_input(Arena *arena, const Job *job, const void *input)
+{
+    if (!job->rescale || job->sums)
+        return NOT_STOCHASTIC;
+    double *numbers = NEW(arena, double, job->size * job->size);
+    for (int64_t i = 0; i < job->size * job->size; i++)
+        numbers[i] = get_value(input, job->type, i);
+    return survey_matrix(numbers, job->size, job->type);
+}
+
 static void raise_one(Arena *arena, const Job *job, uint64_t k, const void *input, void *output,
                       Outcome *outcome)
 {
     int n = (int)job->size;
-    double *numbers = NEW(arena, double, (size_t)n *n);
-    for (size_t i = 0; i < (size_t)n * n; i++)
-        if (!is_sound(job->semiring, false, numbers[i] = get_value(input, job->type, i)))
-            outcome->status |= STATUS_NOT_FINITE;
-    unsigned flags = job->rescale ? survey_matrix(numbers, n, job->type) : NOT_STOCHASTIC;
+    unsigned flags = survey_input(arena, job, input);
     size_t down = only_by_columns(flags) ? 1 : n, across = only_by_columns(flags) ? n : 1;
+    bool faulty = false;
     Matrix x = matrix_of_numbers(arena, n, n, 0, 0);
-    for (int i = 0; i < n; i++)
-        for (int j = 0; j < n; j++)
-            *entry(x, i, j) = known(numbers[i * down + j * across]);
-
-    Lets lets = {arena, job->type};
-    MatrixMonoid matrices = matrix_monoid(&lets, job->semiring, n, known(is_stochastic(flags)));
-    x = *(Matrix *)power(&matrices.monoid, &x, k);
-    for (int i = 0; i < n; i++) {
-        for (int j = 0; j < n; j++) {
-            set_value(output, job->type, i * down + j * across, entry(x, i, j)->number);
-            outcome->status |=
-                is_sound(job->semiring, false, entry(x, i, j)->number) ? 0 : STATUS_NOT_FINITE;
-        }
+    for (int64_t i = 0; i < (int64_t)n * n; i++) {
+        x.entries[i].value =
+            known(get_scalar(input, domain_of(job), i / n * down + i % n * across));
+        faulty |= is_fault(job->semiring, x.entries[i].value.number);
     }
-    outcome->status |= is_stochastic(flags) ? STATUS_RESCALED : 0;
+
+    Lets lets = semiring_lets(arena, job->semiring, job->type);
+    MatrixMonoid matrices = matrix_monoid(&lets, job->semiring, n, known(is_stochastic(flags)));
+    x = *(Matrix *)(job->sums && k ? sum_of_powers(arena, &matrices.monoid, add_matrices, &x, k)
+                                   : power(&matrices.monoid, &x, k));
+    for (int64_t i = 0; i < (int64_t)n * n; i++) {
+        set_scalar(output, job->type, i / n * down + i % n * across, x.entries[i].value.number);
+        faulty |= is_fault(job->semiring, x.entries[i].value.number);
+    }
+    outcome->status |= faulty * STATUS_NOT_FINITE | is_stochastic(flags) * STATUS_RESCALED;
 }
 
 static bool raise_all(Arena *arena, const Job *job, const char *input, char *output,

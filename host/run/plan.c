@@ -1,7 +1,8 @@
 /* What all plans share: their making, their report and their end. */
-#include "run/plan.h"
+#include "run/kinds.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "device/machine.h"
 
@@ -52,6 +53,16 @@ matpow_plan *new_plan(matpow_context *context, matpow_strategy strategy, PlanBui
     return NULL;
 }
 
+void report_kernel(matpow_plan *plan, const char *name)
+{
+    for (int i = 0; i < plan->report.kernel_count; i++)
+        if (strcmp(plan->kernel_names[i], name) == 0)
+            return;
+    name = format_text(&plan->arena, "%s", name);
+    *APPEND(&plan->arena, plan->kernel_names, plan->report.kernel_count) = name;
+    plan->report.kernels = plan->kernel_names;
+}
+
 static void report_program(matpow_plan *plan, const Executor *executor)
 {
     const Program *program = executor->program;
@@ -59,15 +70,10 @@ static void report_program(matpow_plan *plan, const Executor *executor)
     report->bytes += (size_t)program_bytes(program);
     if (program == plan->program)
         return;
-    const char **names =
-        NEW(&plan->arena, const char *, report->kernel_count + program->kernel_count);
-    for (int i = 0; i < report->kernel_count; i++)
-        names[i] = report->kernels[i];
     for (int i = 0; i < program->kernel_count; i++) {
-        names[report->kernel_count++] = program->kernels[i].name;
+        report_kernel(plan, program->kernels[i].name);
         report->compiled += executor->modules[i].compiled;
     }
-    report->kernels = names;
     report->seconds.predicted += program->seconds;
     if (!plan->program)
         plan->program = program, report->chain = program->chain;
@@ -101,6 +107,9 @@ bool check_host_memory(Arena *arena, double bytes, Error *error)
 
 void add_note(matpow_plan *plan, const char *note)
 {
+    for (int i = 0; i < plan->report.note_count; i++)
+        if (strcmp(plan->notes[i], note) == 0)
+            return;
     if (plan->report.note_count < MOST_NOTES)
         plan->notes[plan->report.note_count++] = note;
 }
@@ -161,6 +170,10 @@ void matpow_free(matpow_plan *plan)
 {
     if (!plan)
         return;
+    while (plan->inner)
+        drop_inner(plan, plan->inner);
+    if (plan->kind && plan->kind->free && plan->state)
+        plan->kind->free(plan);
     Device *device = plan->context->device;
     Error ignored = {0};
     bool entered = false;

@@ -4,6 +4,7 @@
 #include "plan/choose.h"
 #include "plan/panels.h"
 #include "plan/steps.h"
+#include "run/arrays.h"
 #include "run/executor.h"
 
 struct matpow_context {
@@ -17,7 +18,7 @@ struct matpow_context {
 typedef struct {
     Job job;
     Job piece; /* the same, but for a stack that must stream through the GPU a piece at a time */
-    bool exact;
+    int64_t *residues; /* room for an input that is not yet reduced */
     Candidates candidates;
     const Candidate *chosen;
 } Power;
@@ -32,7 +33,6 @@ typedef struct {
 
 typedef struct {
     SparseJob job;
-    bool exact;
     Stepping stepping;
     double *sums; /* for its survey */
     void *dense;  /* the input of the plan's Power, if it has one */
@@ -40,6 +40,25 @@ typedef struct {
 } Sparse;
 
 typedef struct Walk Walk;
+
+/* A public job. A dense one has no edges, and asks for the whole. */
+typedef struct {
+    matpow_sparse_job job;
+    bool dense;
+} Order;
+
+/* The arrays of one run. `entries` is a dense stack, or the weights. */
+typedef struct {
+    const void *entries, *vectors;
+    void *output;
+} Data;
+
+/* A kind of order, such as a closure: see run/kinds.h. */
+typedef struct {
+    bool (*build)(matpow_plan *plan, Error *error);
+    bool (*run)(matpow_plan *plan, Data data, Outcome *outcome, Error *error);
+    void (*free)(matpow_plan *plan); /* what its state holds outside the arena; may be NULL */
+} Kind;
 
 enum { MOST_NOTES = 8, MOST_EXECUTORS = 2 };
 
@@ -52,11 +71,17 @@ struct matpow_plan {
     matpow_strategy strategy;
     const Program *program; /* the first that it adopted */
     Executor executors[MOST_EXECUTORS];
+    Order order;                     /* with its own copies of the exponents and the semiring */
+    const Kind *kind;                /* NULL for a walk */
+    void *state;                     /* the kind's own */
+    Data last;                       /* of the latest run */
+    matpow_plan *inner, *next_inner; /* the plans that it is built on, newest first */
     Power *power;
     Sparse *sparse;
     Walk *walk;
     const char *routes; /* what stepping and squaring were each predicted to take */
     matpow_report report;
+    const char **kernel_names;
     const char *notes[MOST_NOTES];
     int lasting_notes; /* those of the plan; a run's own follow them */
     double planning_seconds;
@@ -72,6 +97,7 @@ matpow_plan *new_plan(matpow_context *context, matpow_strategy strategy, PlanBui
 Executor *free_executor(matpow_plan *plan);
 bool adopt_program(matpow_plan *plan, const Program *program, Error *error);
 void add_note(matpow_plan *plan, const char *note);
+void report_kernel(matpow_plan *plan, const char *name);
 
 bool check_host_memory(Arena *arena, double bytes, Error *error);
 
@@ -85,17 +111,3 @@ bool begin_run(matpow_plan *plan, const void *wanted_part, Error *error);
 void end_run(matpow_plan *plan, const Outcome *outcome);
 
 const char *explain_plan(matpow_plan *plan);
-
-/* Entry i of an array of either type. */
-static inline double get_value(const void *array, Type type, size_t i)
-{
-    return type == MATPOW_F32 ? ((const float *)array)[i] : ((const double *)array)[i];
-}
-
-static inline void set_value(void *array, Type type, size_t i, double value)
-{
-    if (type == MATPOW_F32)
-        ((float *)array)[i] = (float)value;
-    else
-        ((double *)array)[i] = value;
-}

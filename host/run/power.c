@@ -42,7 +42,6 @@ Power *sketch_power(matpow_plan *plan, const matpow_power_job *request, Error *e
     Power *power = NEW(arena, Power, 1);
     if (!make_job(arena, request, &power->job, error))
         return NULL;
-    power->exact = request->exact;
     power->piece = power->job;
     if (!check_host_memory(arena, stack_bytes(&power->job) * (1 + power->job.exponent_count),
                            error))
@@ -81,16 +80,12 @@ bool adopt_power(matpow_plan *plan, Power *power, Error *error)
     return true;
 }
 
-static bool build_power(matpow_plan *plan, const void *request, Error *error)
+static bool build_dense(matpow_plan *plan, Error *error)
 {
-    Power *power = sketch_power(plan, request, error);
+    Power *power = sketch_power(plan, &plan->order.job.power, error);
+    if (power && power->job.type == MATPOW_I64 && !plan->strategy.explain_only)
+        power->residues = NEW(&plan->arena, int64_t, order_entries(&plan->order));
     return power && adopt_power(plan, power, error);
-}
-
-matpow_plan *matpow_plan_power(matpow_context *context, const matpow_power_job *job,
-                               matpow_error *error)
-{
-    return new_plan(context, job->strategy, build_power, job, error);
 }
 
 static void stream_share(matpow_plan *plan, int lane, Arrays all, Outcome *outcome, Error *error)
@@ -136,8 +131,8 @@ static bool stream_stack(matpow_plan *plan, const void *input, void *output, Out
     return true;
 }
 
-bool compute_power(matpow_plan *plan, const void *input, void *output, Outcome *outcome,
-                   Error *error)
+static bool run_program(matpow_plan *plan, const void *input, void *output, Outcome *outcome,
+                        Error *error)
 {
     const Program *program = plan->program;
     if (!program->interpreted && !is_streamed(plan->power))
@@ -147,36 +142,24 @@ bool compute_power(matpow_plan *plan, const void *input, void *output, Outcome *
                                 : stream_stack(plan, input, output, outcome, error);
 }
 
-static size_t entry_count(const Job *job)
+/* The power 0 is the identity already. */
+static void add_identities(const Job *job, void *output)
 {
-    return (size_t)job->count * job->size * job->size;
-}
-
-static bool check_entries(const Power *power, const void *input, Error *error)
-{
-    const Job *job = &power->job;
     int64_t n = job->size;
-    for (int64_t i = 0; i < (int64_t)entry_count(job); i++)
-        if (!is_sound(job->semiring, power->exact, get_value(input, job->type, i)))
-            return refuse_entry(get_value(input, job->type, i), i / n % n, i % n, i / n / n, error);
-    return true;
+    for (int64_t row = 0; row < job->exponent_count * job->count * n; row++)
+        if (job->exponents[row / n / job->count] > 0)
+            add_to_entry(job->semiring, output, job->type, row * n + row % n, job->semiring->one,
+                         job->semiring->one);
 }
 
-/* See run/exact.h. */
-static bool run_exactly(matpow_plan *plan, const double *input, double *output, Outcome *outcome,
-                        Error *error)
+bool compute_power(matpow_plan *plan, const void *input, void *output, Outcome *outcome,
+                   Error *error)
 {
-    size_t entries = entry_count(&plan->power->job),
-           results = entries * plan->power->job.exponent_count;
-    if (has_negative(input, entries)) {
-        double *sizes = magnitudes(input, entries, error);
-        bool fits = sizes && run_exactly(plan, sizes, output, &(Outcome){0}, error);
-        free(sizes);
-        if (!fits)
-            return false;
-    }
-    return compute_power(plan, input, output, outcome, error) &&
-           fits_exactly(output, results, error);
+    if (!run_program(plan, input, output, outcome, error))
+        return false;
+    if (plan->power->job.sums)
+        add_identities(&plan->power->job, output);
+    return true;
 }
 
 bool conclude(matpow_plan *plan, Type type, const Outcome *outcome, Error *error)
@@ -190,27 +173,34 @@ bool conclude(matpow_plan *plan, Type type, const Outcome *outcome, Error *error
     return true;
 }
 
-/* Ordinary arithmetic carries a bad entry through to the result, where the kernels see it, so the
- * input is searched only afterwards. min and max would drop it. */
-static bool run_power(matpow_plan *plan, const void *input, void *output, Outcome *outcome,
-                      Error *error)
+static const void *reduced(const matpow_plan *plan, const int64_t *input)
 {
-    const Power *power = plan->power;
-    if ((power->exact || !power->job.semiring->arithmetic) && !check_entries(power, input, error))
-        return false;
-    if (power->exact)
-        return run_exactly(plan, input, output, outcome, error);
-    return compute_power(plan, input, output, outcome, error) &&
-           (!(outcome->status & STATUS_NOT_FINITE) || check_entries(power, input, error)) &&
-           conclude(plan, power->job.type, outcome, error);
+    int64_t count = order_entries(&plan->order), first = 0;
+    uint64_t modulus = plan->order.job.power.modulus;
+    while (first < count && (uint64_t)input[first] < modulus)
+        first++;
+    if (first == count)
+        return input;
+    for (int64_t i = 0; i < count; i++)
+        plan->power->residues[i] = residue(input[i], modulus);
+    return plan->power->residues;
 }
 
-bool matpow_run_power(matpow_plan *plan, const void *input, void *output, matpow_error *error)
+static bool check_input(const Job *job, const void *input, Error *error)
 {
-    if (!begin_run(plan, plain_power(plan), error))
-        return false;
-    Outcome outcome = {0};
-    bool done = run_power(plan, input, output, &outcome, error);
-    end_run(plan, &outcome);
-    return done;
+    return check_stack(job->semiring, input, job->type, job->size, job->count, error);
 }
+
+/* Ordinary arithmetic carries a bad entry through to the result, where the kernels see it, so the
+ * input is searched only afterwards. min and max would drop it. */
+static bool run_dense(matpow_plan *plan, Data data, Outcome *outcome, Error *error)
+{
+    const Job *job = &plan->power->job;
+    const void *input = job->type == MATPOW_I64 ? reduced(plan, data.entries) : data.entries;
+    return (job->semiring->is.arithmetic || check_input(job, input, error)) &&
+           compute_power(plan, input, data.output, outcome, error) &&
+           (!(outcome->status & STATUS_NOT_FINITE) || check_input(job, input, error)) &&
+           conclude(plan, job->type, outcome, error);
+}
+
+const Kind dense_kind = {build_dense, run_dense};

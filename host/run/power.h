@@ -1,8 +1,7 @@
 /* A^K, in the parts that walks and sparse jobs use too. */
 #pragma once
 
-#include "run/exact.h"
-#include "run/plan.h"
+#include "run/kinds.h"
 
 /* Lists the candidates and takes the cheapest, touching no device. NULL if there is none. */
 Power *sketch_power(matpow_plan *plan, const matpow_power_job *request, Error *error);
@@ -15,10 +14,9 @@ bool compute_power(matpow_plan *plan, const void *input, void *output, Outcome *
 /* Turns what a run found into an error, or into notes. */
 bool conclude(matpow_plan *plan, Type type, const Outcome *outcome, Error *error);
 
-/* NULL if the plan's Power serves some other kind of job. */
-static inline const Power *plain_power(const matpow_plan *plan)
+static inline Domain domain_of(const Job *job)
 {
-    return plan->walk || plan->sparse ? NULL : plan->power;
+    return (Domain){job->type, job->semiring->modulus};
 }
 
 /* Settles power->chosen by running things: see trial.c. */

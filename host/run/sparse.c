@@ -40,10 +40,12 @@ bool make_sparse_job(Arena *arena, const matpow_sparse_job *request, SparseJob *
     return check_edges(job->pattern, error);
 }
 
-static matpow_power_job dense_request(const Job *job, const uint64_t *exponents)
+static matpow_power_job dense_request(const matpow_plan *plan, const uint64_t *exponents)
 {
-    return (matpow_power_job){job->size,           1,         exponents,
-                              job->exponent_count, job->type, job->semiring->name};
+    matpow_power_job request = plan->order.job.power;
+    request.exponents = exponents;
+    request.strategy.method = MATPOW_AUTO;
+    return request;
 }
 
 /* A step costs the same each time, and a squaring doubles the exponent for the price of many, so a
@@ -53,7 +55,7 @@ static uint64_t steps_before_squaring(Arena *arena, const Sparse *sparse, double
 {
     const Job *job = &sparse->job.job;
     uint64_t k = job->exponents[0], best = 0;
-    if (sparse->job.question != MATPOW_WHOLE || job->exponent_count > 1 ||
+    if (sparse->job.question != MATPOW_WHOLE || job->exponent_count > 1 || job->sums ||
         !isfinite(stepping + squaring))
         return 0;
     double least = 0.9 * fmin(stepping, squaring);
@@ -88,7 +90,7 @@ static bool adopt_mixed(matpow_plan *plan, uint64_t steps, Error *error)
     exponents[0] = steps, exponents[1] = sparse->job.job.exponents[0] / steps;
     sparse->stepping.job.job.exponents = exponents;
     sparse->stepping.panels = sketch_panels(plan, &sparse->stepping.job);
-    matpow_power_job request = dense_request(&sparse->job.job, exponents + 1);
+    matpow_power_job request = dense_request(plan, exponents + 1);
     Power *power = sketch_power(plan, &request, error);
     if (!power || !adopt_dense(plan, power, error) || !adopt_panels(plan, &sparse->stepping, error))
         return false;
@@ -122,7 +124,7 @@ static bool choose_route(matpow_plan *plan, Error *error)
     bool only_steps =
         plan->strategy.method == MATPOW_STEP || (kernel && strcmp(kernel, "panel") == 0);
     bool only_squares = !only_steps && (plan->strategy.method == MATPOW_SQUARE || kernel);
-    matpow_power_job request = dense_request(&sparse->job.job, sparse->job.job.exponents);
+    matpow_power_job request = dense_request(plan, sparse->job.job.exponents);
     bool sink = sparse->job.job.rescale && has_empty_row(&plan->arena, sparse->job.pattern);
     request.size += sink;
     Power *power =
@@ -132,8 +134,7 @@ static bool choose_route(matpow_plan *plan, Error *error)
     sparse->stepping = (Stepping){sparse->job, sketch_panels(plan, &sparse->job)};
     double stepping = stepping_seconds(sparse->stepping.panels),
            squaring = squaring_seconds(plan, power);
-    /* Integers that are not asked for may overflow where those that are do not. */
-    if (!power || (sparse->exact && has_vectors(&sparse->job) && stepping < 1))
+    if (!power)
         return adopt_steps(plan, error);
     explain_routes(plan, stepping, squaring);
     double all_steps =
@@ -150,23 +151,16 @@ static bool choose_route(matpow_plan *plan, Error *error)
                                              : adopt_dense(plan, power, error);
 }
 
-static bool build_sparse(matpow_plan *plan, const void *opaque, Error *error)
+bool build_sparse(matpow_plan *plan, Error *error)
 {
-    const matpow_sparse_job *request = opaque;
+    const matpow_sparse_job *request = &plan->order.job;
     Sparse *sparse = plan->sparse = NEW(&plan->arena, Sparse, 1);
     if (!make_sparse_job(&plan->arena, request, &sparse->job, error))
         return false;
     const Job *job = &sparse->job.job;
-    sparse->exact = request->power.exact;
     double bytes = result_values(&sparse->job) * job->exponent_count * type_facts(job->type)->bytes;
     if (!check_host_memory(&plan->arena, bytes + 150.0 * job->size + 20.0 * request->edges, error))
         return false;
     sparse->sums = NEW(&plan->arena, double, 2 * job->size * job->rescale);
     return choose_route(plan, error);
-}
-
-matpow_plan *matpow_plan_sparse(matpow_context *context, const matpow_sparse_job *job,
-                                matpow_error *error)
-{
-    return new_plan(context, job->power.strategy, build_sparse, job, error);
 }

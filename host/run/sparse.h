@@ -26,15 +26,21 @@ double host_seconds(const matpow_plan *plan, double bytes);
 bool adopt_panels(matpow_plan *plan, Stepping *stepping, Error *error);
 
 /* `weights` may be NULL, for all ones. The power 0 is left to the caller. */
-bool run_panels(const Stepping *stepping, const double *weights, const void *vectors, void *output,
+bool run_panels(const Stepping *stepping, const void *weights, const void *vectors, void *output,
                 Outcome *outcome, Error *error);
 
 /* The matrix, with repeats combined, in the corner of a square of this side. */
-void densify(const SparseJob *job, const double *weights, int64_t side, void *matrix);
+void densify(const SparseJob *job, const void *weights, int64_t side, void *matrix);
 
-/* sum + a b, in the job's semiring. */
-double add_term(const Semiring *semiring, double sum, double a, double b);
+/* With no weights, every edge weighs 1. */
+static inline Scalar weight_at(const Job *job, const void *weights, int64_t edge)
+{
+    Domain domain = {job->type == MATPOW_I64 ? MATPOW_I64 : MATPOW_F64, job->semiring->modulus};
+    return weights ? get_scalar(weights, domain, edge) : domain.modulus != 1;
+}
 
+bool build_sparse(matpow_plan *plan, Error *error);
 bool make_sparse_job(Arena *arena, const matpow_sparse_job *request, SparseJob *job, Error *error);
 bool check_edges(Pattern pattern, Error *error);
-bool check_weights(const SparseJob *job, bool exact, const double *weights, Error *error);
+bool check_weights(const SparseJob *job, const void *weights, Error *error);
+bool check_vectors(const SparseJob *job, const void *vectors, Error *error);

@@ -66,43 +66,32 @@ bool adopt_panels(matpow_plan *plan, Stepping *stepping, Error *error)
     return adopt_program(plan, program, error);
 }
 
-bool run_panels(const Stepping *stepping, const double *weights, const void *vectors, void *output,
+bool run_panels(const Stepping *stepping, const void *weights, const void *vectors, void *output,
                 Outcome *outcome, Error *error)
 {
     const Job *job = &stepping->job.job;
     const Slices *slices = &stepping->panels.slices;
-    size_t bytes = type_facts(job->type)->bytes;
-    for (int64_t entry = 0; entry < slices->entries; entry++)
-        set_value(stepping->input, job->type, entry, job->semiring->zero);
+    size_t bytes = type_facts(job->type)->bytes, values = (size_t)vector_values(&stepping->job);
+    char *own_vectors = (char *)stepping->input + slices->entries * bytes;
+    fill_scalars(stepping->input, job->type, slices->entries, job->semiring->zero);
     for (int64_t edge = 0; edge < stepping->job.pattern.edges; edge++)
-        set_value(stepping->input, job->type, slices->entry_of[edge], weights ? weights[edge] : 1);
-    if (has_vectors(&stepping->job))
-        memcpy((char *)stepping->input + slices->entries * bytes, vectors,
-               (size_t)vector_values(&stepping->job) * bytes);
+        set_scalar(stepping->input, job->type, slices->entry_of[edge],
+                   weight_at(job, weights, edge));
+    if (values)
+        memcpy(own_vectors, vectors, values * bytes);
+    for (size_t i = 0; i < values && job->type == MATPOW_I64; i++)
+        set_scalar(own_vectors, job->type, i, get_scalar(vectors, domain_of(job), i));
     return execute(stepping->executor,
                    whole_arrays(stepping->panels.program, stepping->input, output), outcome, error);
 }
 
-double add_term(const Semiring *semiring, double sum, double a, double b)
+void densify(const SparseJob *sparse, const void *weights, int64_t side, void *matrix)
 {
-    if (semiring->arithmetic)
-        return sum + a * b;
-    return apply_formula(&(Lets){.type = MATPOW_F64}, &semiring->step, known(a), known(b),
-                         known(sum))
-        .number;
-}
-
-void densify(const SparseJob *job, const double *weights, int64_t side, void *matrix)
-{
-    const Semiring *semiring = job->job.semiring;
-    Pattern pattern = job->pattern;
-    Type type = job->job.type;
-    for (int64_t i = 0; i < side * side; i++)
-        set_value(matrix, type, i, semiring->zero);
-    for (int64_t edge = 0; edge < pattern.edges; edge++) {
-        int64_t at = pattern.rows[edge] * side + pattern.columns[edge];
-        set_value(matrix, type, at,
-                  add_term(semiring, get_value(matrix, type, at), weights ? weights[edge] : 1,
-                           semiring->one));
-    }
+    const Job *job = &sparse->job;
+    Pattern pattern = sparse->pattern;
+    fill_scalars(matrix, job->type, side * side, job->semiring->zero);
+    for (int64_t edge = 0; edge < pattern.edges; edge++)
+        add_to_entry(job->semiring, matrix, job->type,
+                     pattern.rows[edge] * side + pattern.columns[edge],
+                     weight_at(job, weights, edge), job->semiring->one);
 }

@@ -7,6 +7,16 @@
 #include "base/integers.h"
 #include "run/power.h"
 
+/* Small whole numbers where the semiring has them, and few enough that no power fills up. */
+static double member(const Job *job, uint64_t random)
+{
+    const Semiring *semiring = job->semiring;
+    double whole = (double)(random >> 20 & 63);
+    if ((int64_t)(random >> 32) % job->size > 4)
+        return semiring->zero;
+    return semiring->is.tropical ? whole : semiring->one;
+}
+
 /* Signed, irregular, and with a spectral radius near 1/2, so that no power overflows. */
 static void *make_sample(Arena *arena, const Job *job)
 {
@@ -16,7 +26,11 @@ static void *make_sample(Arena *arena, const Job *job)
     uint64_t state = 1;
     for (size_t i = 0; i < entries; i++) {
         state = state * 6364136223846793005 + 1442695040888963407;
-        set_value(sample, job->type, i, ((double)(state >> 11) * 0x1p-52 - 1) * scale);
+        double x = ((double)(state >> 11) * 0x1p-52 - 1) * scale;
+        if (job->type == MATPOW_I64)
+            set_scalar(sample, job->type, i, (state >> 1) % job->semiring->modulus);
+        else
+            set_value(sample, job->type, i, job->semiring->is.arithmetic ? x : member(job, state));
     }
     return sample;
 }
@@ -56,15 +70,22 @@ static bool matches_plain_kernel(matpow_plan *plan, const Power *power, bool *ma
 {
     const uint64_t cube = 3;
     int64_t size = smaller(power->job.size, 256);
-    Job job;
-    if (!make_job(&plan->arena, &(matpow_power_job){size, 1, &cube, 1, power->job.type}, &job,
-                  error))
-        return false;
+    const Job job = {size,
+                     1,
+                     &cube,
+                     1,
+                     power->job.type,
+                     power->job.semiring,
+                     make_schedule(&plan->arena, &cube, 1, false)};
     const void *sample = make_sample(&plan->arena, &job);
     const void *theirs = run_forced(plan, &job, power->chosen->name, sample, error);
     const void *plain = theirs ? run_forced(plan, &job, "tile", sample, error) : NULL;
     if (!plain)
         return false;
+    if (!job.semiring->is.arithmetic) {
+        *matches = memcmp(theirs, plain, (size_t)stack_bytes(&job)) == 0;
+        return true;
+    }
     double largest = 0;
     for (int64_t i = 0; i < size * size; i++)
         largest = fmax(largest, fabs(get_value(plain, job.type, i)));
@@ -121,10 +142,11 @@ static void set_tensor_kernels_aside(matpow_plan *plan, Power *power)
 static Path winner_path(matpow_plan *plan, const Job *job)
 {
     const Device *device = plan->context->device;
-    const char *key = format_text(
-        &plan->arena, "%s %s n %lld, 2^%d matrices, %d products, %d processors",
-        job->semiring->name, type_facts(job->type)->name, (long long)job->size,
-        ilogb((double)job->count), product_count(&job->schedule), device->target.processors);
+    const char *key =
+        format_text(&plan->arena, "%s %d %d %s n %lld, 2^%d matrices, %d products, %d processors",
+                    job->semiring->name, job->semiring->span, job->sums,
+                    type_facts(job->type)->name, (long long)job->size, ilogb((double)job->count),
+                    product_count(&job->schedule), device->target.processors);
     return keyed_path(device->cache.folder, "winner", "tuned",
                       (const char *[]){key, device->compiler, device->name, MATPOW_VERSION, NULL});
 }

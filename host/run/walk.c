@@ -193,7 +193,7 @@ static bool choose_route(matpow_plan *plan, Error *error)
         return adopt_whole(plan, &whole, error);
     }
     const Program *steps = plan_steps(&plan->arena, &plan->target, job, &plan->walk->graph,
-                                      find_semiring(&plan->arena, NULL, error));
+                                      find_semiring(&plan->arena, NULL, 0, error));
     if (batch && !vector_only && (job->tolerance == 0 || job->damping < 1) &&
         sketch_batch(plan) < (is_forced(plan, "panel") ? INFINITY : steps->seconds * job->queries))
         return adopt_stepping(plan, BY_BATCH, error);

@@ -1,33 +1,37 @@
-/* Matrices of values. Nothing here knows whether a value is a number or a name. */
+/* Matrices over anything that can be added and multiplied. Nothing here knows what an element is:
+ * a number, a name in a let-list, a long integer or a regular expression. */
 #pragma once
 
-#include "algebra/power.h"
-#include "algebra/semiring.h"
+#include "base/arena.h"
+#include "stage/value.h"
+
+typedef union {
+    Val value;
+    void *object;
+} Element;
+
+/* An instance embeds this as its first member. */
+typedef struct Algebra Algebra;
+struct Algebra {
+    /* sum + a b. It may change and return the object that `sum` points to. */
+    Element (*step)(Algebra *algebra, Element a, Element b, Element sum);
+
+    /* If `span` is not 0, a sum must be closed after that many steps, and before it is used. */
+    Element (*close)(Algebra *algebra, Element sum);
+    int span;
+};
 
 typedef struct {
     int rows, columns;
-    Val *entries; /* row after row */
+    Element *entries; /* row after row */
 } Matrix;
 
-static inline Val *entry(Matrix matrix, int row, int column)
+static inline Element *entry(Matrix matrix, int row, int column)
 {
     return &matrix.entries[(size_t)row * matrix.columns + column];
 }
 
-/* Inputs called name[0][0], name[0][1] and so on. */
-Matrix matrix_of_names(Lets *lets, const char *name, int rows, int columns);
-Matrix matrix_of_numbers(Arena *arena, int rows, int columns, double diagonal, double elsewhere);
+Matrix new_matrix(Arena *arena, int rows, int columns, Element diagonal, Element elsewhere);
 
 /* sum = sum + a b. */
-void matmul(Lets *lets, const Semiring *semiring, Matrix a, Matrix b, Matrix sum);
-
-/* Square matrices under multiplication; the elements are pointers to Matrix. */
-typedef struct {
-    Monoid monoid;
-    Lets *lets;
-    const Semiring *semiring;
-    int size;
-    Val stochastic; /* 1 to bring each product's rows back to a sum of 1, else 0 */
-} MatrixMonoid;
-
-MatrixMonoid matrix_monoid(Lets *lets, const Semiring *semiring, int size, Val stochastic);
+void matmul(Algebra *algebra, Matrix a, Matrix b, Matrix sum);

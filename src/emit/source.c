@@ -6,10 +6,22 @@
 
 #include "stage/print.h"
 
-static void define_number(Source *source, const char *name, Type type, double number)
+static void define_number(Source *source, const char *name, Type type, Scalar number)
 {
     text_add(&source->text, "#define %s (%s)\n", name,
              spell_number(source->text.arena, type, number));
+}
+
+/* For kernels/modular.h. */
+static void define_modulus(Source *source)
+{
+    uint64_t modulus = source->semiring->modulus;
+    int shift = __builtin_clzll(modulus);
+    define_number(source, "MODULUS", MATPOW_I64, modulus);
+    define_number(source, "RECIPROCAL", MATPOW_I64,
+                  (uint64_t)(~(unsigned __int128)0 / (modulus << shift)));
+    source_constant(source, "SHIFT", shift, "which brings the modulus to the top of a word");
+    source_constant(source, "LAZY_TERMS", source->semiring->span, "that a sum takes unreduced");
 }
 
 void source_begin(Source *source, Arena *arena, const char *summary)
@@ -27,11 +39,13 @@ void source_begin(Source *source, Arena *arena, const char *summary)
     define_number(source, "ONE", source->value, source->semiring->one);
     define_number(source, "EPSILON", source->stored, stored->epsilon);
     define_number(source, "GREATEST", source->stored, stored->greatest);
+    if (source->semiring->modulus)
+        define_modulus(source);
     if (source->dialect == DIALECT_CUDA)
         source_constant(source, "THREADS", source->threads, "in a block");
     source_skeleton(source, source->dialect == DIALECT_CUDA ? "dialect.cu" : "dialect.c");
     source_skeleton(source, "flags.h");
-    source_skeleton(source, "fault.h");
+    source_skeleton(source, source->semiring->modulus ? "modular.h" : "floats.h");
 }
 
 void source_constant(Source *source, const char *name, int64_t value, const char *meaning)

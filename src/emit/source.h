@@ -2,7 +2,7 @@
  * skeletons from kernels/, unchanged, which own the loops and the memory. */
 #pragma once
 
-#include "algebra/matrix.h"
+#include "algebra/values.h"
 #include "base/text.h"
 
 typedef enum { DIALECT_C, DIALECT_CUDA } Dialect;
@@ -28,6 +28,9 @@ void source_end(Source *source);
 /* accumulate(sum, a, b): sum += a b in registers, with a of rows x depth and b of depth x columns.
  * `wide` is the type of their entries: "Value", or a vector of them. */
 void source_register_tile(Source *source, int rows, int depth, int columns, const char *wide);
+
+/* The same for one term of one row, whose sums a lazy semiring leaves for the skeleton to close. */
+void source_open_row(Source *source, int columns, const char *wide);
 
 /* raise(x, stochastic): x = x^k in registers, with entries of type `wide`. Where `rescale` is set,
  * stochastic is 1 for a matrix whose rows are to keep their sum of 1, and 0 otherwise. */

@@ -9,25 +9,39 @@ static void finish_function(Source *source, Text *body, const Lets *lets, const 
     for (int i = 0; i < result.rows; i++)
         for (int j = 0; j < result.columns; j++)
             text_add(body, "    %s[%d][%d] = %s;\n", name, i, j,
-                     spell_value(lets, *entry(result, i, j)));
+                     spell_value(lets, *value_at(result, i, j)));
     text_add(body, "}\n");
     text_add(&source->text, "\n%s", body->chars);
     text_add(&source->staged, "%s", body->chars);
 }
 
-void source_register_tile(Source *source, int rows, int depth, int columns, const char *wide)
+static void stage_tile(Source *source, int rows, int depth, int columns, const char *wide,
+                       bool open)
 {
-    Lets lets = {source->text.arena, source->value};
+    Lets lets = semiring_lets(source->text.arena, source->semiring, source->value);
+    Values values = values_under(&lets, source->semiring);
+    if (open)
+        values.algebra.span = 0;
     Matrix a = matrix_of_names(&lets, "a", rows, depth);
     Matrix b = matrix_of_names(&lets, "b", depth, columns);
     Matrix sum = matrix_of_names(&lets, "sum", rows, columns);
-    matmul(&lets, source->semiring, a, b, sum);
+    matmul(&values.algebra, a, b, sum);
 
     Text body = {lets.arena};
     text_add(&body, "FUNCTION void accumulate(%s sum[%d][%d], %s a[%d][%d], %s b[%d][%d])\n{\n",
              wide, rows, columns, wide, rows, depth, wide, depth, columns);
     print_lets(&body, &lets, 0, lets.count, wide);
     finish_function(source, &body, &lets, "sum", sum);
+}
+
+void source_register_tile(Source *source, int rows, int depth, int columns, const char *wide)
+{
+    stage_tile(source, rows, depth, columns, wide, false);
+}
+
+void source_open_row(Source *source, int columns, const char *wide)
+{
+    stage_tile(source, 1, 1, columns, wide, true);
 }
 
 /* The matrix monoid, printing each product under its exponent as it is made. */
@@ -61,7 +75,7 @@ static void *narrate_multiply(Monoid *monoid, void *left, void *right)
 {
     Narrator *narrator = (Narrator *)monoid;
     Monoid *matrices = &narrator->matrices.monoid;
-    const Lets *lets = narrator->matrices.lets;
+    const Lets *lets = narrator->matrices.values.lets;
     const Power *a = left, *b = right;
     int first = lets->count;
     Power *product = new_power(narrator, matrices->multiply(matrices, a->matrix, b->matrix),
@@ -74,7 +88,7 @@ static void *narrate_multiply(Monoid *monoid, void *left, void *right)
 
 void source_whole_power(Source *source, int size, uint64_t k, bool rescale, const char *wide)
 {
-    Lets lets = {source->text.arena, source->value};
+    Lets lets = semiring_lets(source->text.arena, source->semiring, source->value);
     Matrix x = matrix_of_names(&lets, "x", size, size);
     Val stochastic = rescale ? stage_input(&lets, "stochastic") : known(0);
 

@@ -7,12 +7,12 @@ typedef struct {
     Chain *chain;
     Passes passes;
     Schedule schedule;
-    bool padded;     /* the caller's arrays cannot serve as buffers */
-    bool *checked;   /* for each step: ask after it whether the powers have settled */
-    int checks;      /* how many are */
-    Argument moved;  /* flags: two words for each step, one for each comparison */
-    Argument traits; /* flags for each matrix, if the job rescales; else null */
-    Argument *places;
+    bool padded;               /* the caller's arrays cannot serve as buffers */
+    bool *checked;             /* for each step: ask after it whether the powers have settled */
+    int checks;                /* how many are */
+    Argument moved;            /* flags: two words for each step, one for each comparison */
+    Argument traits;           /* flags for each matrix, if the job rescales; else null */
+    Argument *places, *totals; /* for each step: its power, and the sum of the powers up to that */
 } Builder;
 
 void launch_product_kernel(Chain *chain, int kernel, int64_t blocks, double seconds,
@@ -42,7 +42,7 @@ static void place_checks(Builder *builder)
     const Schedule *schedule = &builder->schedule;
     builder->checked = NEW(chain->program->arena, bool, schedule->count);
     builder->checks = 0;
-    if (chain->job->count > 1 || chain->job->exponent_count > 1)
+    if (chain->job->count > 1 || chain->job->exponent_count > 1 || chain->job->sums)
         return;
     double patience = 1000 * launch_seconds(chain->program->target);
     for (int i = 2, last = 0; i + 2 < schedule->count; i++) {
@@ -77,21 +77,24 @@ static Slots choose_schedule(Builder *builder)
     return plan_slots(builder, make_schedule(chain->program->arena, job->exponents, 1, true));
 }
 
-/* Where no padding is needed, the slot in which the chain ends is the caller's output. */
-static void place_steps(Builder *builder, Slots slots)
+/* Where no padding is needed and `delivered` is set, the slot in which the chain ends is the
+ * caller's output. `first` is the input's place, if it has one already. */
+static Argument *place_steps(const Builder *builder, Slots slots, bool delivered,
+                             const Argument *first)
 {
     Program *program = builder->chain->program;
     const Schedule *schedule = &builder->schedule;
     int last = schedule->count - 1;
     Argument *buffers = NEW(program->arena, Argument, slots.count);
     for (int slot = 0; slot < slots.count; slot++)
-        buffers[slot] = !builder->padded && slot == slots.of_step[last]
+        buffers[slot] = delivered && !builder->padded && slot == slots.of_step[last]
                             ? result_place(builder->chain->job, schedule->steps[last].result)
                             : add_buffer(program, buffer_bytes(builder->chain), NULL);
-    builder->places = NEW(program->arena, Argument, schedule->count);
+    Argument *places = NEW(program->arena, Argument, schedule->count);
     for (int i = 0; i <= last; i++)
-        builder->places[i] =
-            slots.of_step[i] == NONE ? buffer(BUFFER_INPUT) : buffers[slots.of_step[i]];
+        places[i] = slots.of_step[i] == NONE ? buffer(BUFFER_INPUT) : buffers[slots.of_step[i]];
+    places[0] = first ? *first : places[0];
+    return places;
 }
 
 /* Symmetry halves each product, but the search costs two launches even when it fails at once. */
@@ -113,13 +116,17 @@ static void survey_input(Builder *builder)
                     integer(0));
 }
 
+static void multiply_buffers(Chain *chain, Operands operands)
+{
+    chain->multiply(chain, &operands);
+    last_stretch(chain->program)->products++;
+}
+
 static void multiply(Builder *builder, int left, int right, Argument into, bool cropped)
 {
-    Chain *chain = builder->chain;
-    chain->multiply(chain,
-                    &(Operands){builder->places[left], builder->places[right], into, cropped});
-    last_stretch(chain->program)->products++;
-    if (chain->job->rescale)
+    multiply_buffers(builder->chain,
+                     (Operands){builder->places[left], builder->places[right], into, cropped});
+    if (builder->chain->job->rescale)
         launch_pass(&builder->passes, PASS_RESCALE, integer(0), into, builder->traits, integer(0));
 }
 
@@ -176,13 +183,34 @@ static void add_step(Builder *builder, int index)
         stop_if_settled(builder, index);
 }
 
+/* The product of algebra/pairs.h, on buffers. Where addition is idempotent, a sum can stand for its
+ * own power, since all that it brings besides is in the total already. */
+static void add_summing_step(Builder *builder, int index)
+{
+    const Step *step = &builder->schedule.steps[index];
+    const Argument *totals = builder->totals;
+    multiply_buffers(builder->chain,
+                     (Operands){builder->places[step->left], totals[step->right], totals[index]});
+    launch_pass(&builder->passes, PASS_ADD, totals[step->left], totals[index], integer(0),
+                integer(0));
+    if (step->result != NONE)
+        launch_pass(&builder->passes, PASS_CROP, totals[index],
+                    result_place(builder->chain->job, step->result), integer(0), integer(0));
+    if (builder->places != totals && step->last_use > index)
+        multiply(builder, step->left, step->right, builder->places[index], false);
+}
+
 void build_chain(Chain *chain)
 {
     const Job *job = chain->job;
     Builder builder = {chain,
                        {chain->program, job, chain->value, chain->side},
                        .padded = chain->side != job->size || chain->value != job->type};
-    place_steps(&builder, choose_schedule(&builder));
+    Slots slots = choose_schedule(&builder);
+    builder.totals = builder.places = place_steps(&builder, slots, !job->sums, NULL);
+    if (job->sums && !job->semiring->is.selective)
+        builder.totals = place_steps(&builder, slots, false, builder.places);
+    chain->program->sums = true;
     chain->program->chain = spell_schedule(chain->program->arena, &builder.schedule);
     if (builder.checks)
         builder.moved = add_flags(chain->program, 2 * builder.schedule.count);
@@ -191,5 +219,5 @@ void build_chain(Chain *chain)
         launch_pass(&builder.passes, PASS_PAD, buffer(BUFFER_INPUT), builder.places[0], integer(0),
                     integer(0));
     for (int i = 1; i < builder.schedule.count; i++)
-        add_step(&builder, i);
+        (job->sums ? add_summing_step : add_step)(&builder, i);
 }

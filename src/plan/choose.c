@@ -18,11 +18,10 @@ static bool check_request(const matpow_power_job *request, Error *error)
         !request->exponents)
         return fail(error, MATPOW_USAGE, "a power needs from 1 to %d exponents",
                     MATPOW_MOST_EXPONENTS);
-    if (request->type != MATPOW_F64 && (request->type != MATPOW_F32 || request->exact))
-        return fail(error, MATPOW_USAGE,
-                    "the type must be f64, or f32 for a power that is not exact");
+    if (request->type > MATPOW_I64 || (request->type == MATPOW_I64) != (request->modulus > 0))
+        return fail(error, MATPOW_USAGE, "kernels take f64, f32, or integers with a modulus");
     if (request->strategy.method == MATPOW_STEP)
-        return fail(error, MATPOW_USAGE, "a power is made by squaring; only a walk can step");
+        return fail(error, MATPOW_USAGE, "a dense power is made by squaring, and cannot step");
     double entries = (double)request->size * request->size * larger(request->count, 1);
     if (entries * (request->exponent_count + 1) > 0x1p50)
         return fail(error, MATPOW_NO_RESOURCE, "not enough memory for a result of %.3g entries",
@@ -40,15 +39,13 @@ bool make_job(Arena *arena, const matpow_power_job *request, Job *job, Error *er
                  memcpy(NEW(arena, uint64_t, count), request->exponents, count * sizeof(uint64_t)),
                  count,
                  request->type,
-                 find_semiring(arena, request->semiring, error),
-                 make_schedule(arena, request->exponents, count, false)};
-    if (!job->semiring)
-        return false;
-    if (request->exact && !job->semiring->arithmetic)
-        return fail(error, MATPOW_USAGE, "only the real semiring has an exact mode");
-    for (int i = 0; i < count; i++)
-        job->rescale |= job->semiring->arithmetic && job->exponents[i] > LONGEST_WITHOUT_RESCALING;
-    return true;
+                 find_semiring(arena, request->semiring, request->modulus, error),
+                 make_schedule(arena, request->exponents, count, false),
+                 .sums = request->series == MATPOW_SUM};
+    for (int i = 0; i < count && job->semiring; i++)
+        job->rescale |=
+            job->semiring->is.arithmetic && job->exponents[i] > LONGEST_WITHOUT_RESCALING;
+    return job->semiring;
 }
 
 /* The powers 0 and 1, and exponents that the list repeats, are copies. */
@@ -67,8 +64,7 @@ static void add_copies(Program *program, const Job *job)
 static double roofline(const Program *program, const Job *job)
 {
     const Target *target = program->target;
-    double rate =
-        fmax(plain_rate(target, job->type), job->semiring->arithmetic * tensor_rate(target));
+    double rate = fmax(term_rate(target, job), job->semiring->is.arithmetic * tensor_rate(target));
     return fmax(streaming_seconds(program),
                 chain_terms(job, job->size) / (rate * target->processors * target->clock));
 }
@@ -82,6 +78,8 @@ static Candidate make_candidate(Arena *arena, const Job *job, const Target *targ
     program->chain = spell_schedule(arena, &job->schedule);
     program->floor_seconds = roofline(program, job);
     Candidate candidate = {name, program, family ? family->build(program, job, shape) : NULL};
+    if (family && !candidate.obstacle && job->sums && !program->sums)
+        candidate.obstacle = "it makes powers, and not their sums";
     if (candidate.obstacle)
         return candidate;
     if (!program->interpreted)

@@ -82,7 +82,7 @@ static const char *build_unrolled(Program *program, const Job *job, const Shape 
     (void)shape;
     if (job->exponent_count > 1)
         return "it makes one power, not a list";
-    if (chain_terms(job, job->size + job->rescale) / job->count > MOST_TERMS)
+    if (staged_length(job, job->size + job->rescale) > MOST_TERMS)
         return "the chain is too long to unroll";
     int size = (int)job->size;
     unsigned long long k = job->exponents[0];

@@ -109,11 +109,12 @@ static const char *build_tile(Program *program, const Job *job, const Shape *fla
     const Shape deep = deepened(flat, job->type), *shape = &deep;
     if (stages(program->target, shape, job->type) < 2)
         return too_small;
-    if (job->type == MATPOW_F64 &&
+    if (is_costly(job->semiring) && shape->part_rows > 2)
+        return "this semiring's steps need the registers";
+    if (job->type != MATPOW_F32 &&
         shape->part_rows * shape->part_columns > (program->target->f64_slowdown > 2 ? 16 : 32))
-        return "in f64, a part this large costs more registers than it gains";
-    Chain chain =
-        tiled_chain(program, job, shape, job->type, plain_rate(program->target, job->type));
+        return "in 64 bits, a part this large costs more registers than it gains";
+    Chain chain = tiled_chain(program, job, shape, job->type, term_rate(program->target, job));
     chain.kernel = add_tile_kernel(&chain, shape);
     build_chain(&chain);
     return NULL;
@@ -122,7 +123,7 @@ static const char *build_tile(Program *program, const Job *job, const Shape *fla
 /* f32 is widened on the way in: where these cores are fast, they match plain f32's peak. */
 static const char *build_mma(Program *program, const Job *job, const Shape *shape)
 {
-    if (!job->semiring->arithmetic || !tensor_rate(program->target))
+    if (!job->semiring->is.arithmetic || !tensor_rate(program->target))
         return "it needs real numbers and fast f64 tensor cores";
     if (stages(program->target, shape, MATPOW_F64) < 2)
         return too_small;
@@ -181,7 +182,7 @@ static const char *build_split(Program *program, const Job *job, const Shape *sh
 {
     enum { SMALLEST = 256, MOST_SPLITS_A_PRODUCT = 3 };
     const Target *target = program->target;
-    if (!job->semiring->arithmetic || job->type != MATPOW_F32 || target->arch < 80)
+    if (!job->semiring->is.arithmetic || job->type != MATPOW_F32 || target->arch < 80)
         return "it needs real numbers in f32, and sm_80 or later";
     if (job->count > 1 || job->size < SMALLEST)
         return "only one large matrix has sums long enough to hide the halves' rounding";
@@ -201,8 +202,9 @@ static const char *build_split(Program *program, const Job *job, const Shape *sh
         split.halves[i] =
             add_buffer(program, (double)chain->side * chain->side * sizeof(float), NULL);
     /* A binary chain, where memory asks for one, has under twice the products of any other. */
-    split.next_range = add_flags(program, MOST_SPLITS_A_PRODUCT * 2 * job->schedule.count *
-                                              range_bytes(chain) / (int64_t)sizeof(uint32_t));
+    split.next_range =
+        add_flags(program, MOST_SPLITS_A_PRODUCT * (2 + 2 * job->sums) * job->schedule.count *
+                               range_bytes(chain) / (int64_t)sizeof(uint32_t));
     build_chain(chain);
     return NULL;
 }

@@ -49,11 +49,11 @@ static double terms_of_one(const Job *job, double size)
 static const char *unrolling_obstacle(const Job *job)
 {
     enum { MOST_TERMS = 4096 };
-    if (job->size > (job->type == MATPOW_F32 ? 8 : 6) - job->rescale)
+    if (job->size > (job->type == MATPOW_F32 ? 8 : 6) - job->rescale - (job->type == MATPOW_I64))
         return "a thread's registers cannot hold the matrices";
     if (job->exponent_count > 1)
         return "it makes one power, not a list";
-    return terms_of_one(job, job->size) > MOST_TERMS ? "the chain is too long to unroll" : NULL;
+    return staged_length(job, job->size) > MOST_TERMS ? "the chain is too long to unroll" : NULL;
 }
 
 static const char *build_unrolled(Program *program, const Job *job, const Shape *shape)
@@ -78,7 +78,7 @@ static const char *build_unrolled(Program *program, const Job *job, const Shape 
     double terms = terms_of_one(job, size + 0.7 * job->rescale);
     Layout layout = {.matrices = threads,
                      .shared_bytes = threads * stride * bytes,
-                     .cycles = terms / plain_rate(program->target, job->type) / 0.8};
+                     .cycles = terms / term_rate(program->target, job) / 0.8};
     launch_layout(program, job, &source, layout, integer(0));
     return NULL;
 }
@@ -94,7 +94,7 @@ static const char *build_strip(Program *program, const Job *job, const Shape *sh
     enum { LARGEST = 96 };
     (void)shape;
     const Target *target = program->target;
-    if (!job->semiring->arithmetic || !tensor_rate(target))
+    if (!job->semiring->is.arithmetic || !tensor_rate(target))
         return "it needs real numbers and fast f64 tensor cores";
     if (job->size > LARGEST)
         return "a warp's registers cannot hold its rows";
@@ -139,6 +139,8 @@ static const char *build_fused(Program *program, const Job *job, const Shape *sh
     const Target *target = program->target;
     if (job->size > LARGEST)
         return "shared memory cannot hold the matrices";
+    if (!job->semiring->is.arithmetic && job->semiring->cost > 2 && shape->part_rows > 4)
+        return "this semiring's steps need the registers";
     int bytes = type_facts(job->type)->bytes, vector = 16 / bytes;
     int side = (int)round_up(job->size, larger(shape->part_rows, shape->part_columns));
     int team = side / shape->part_rows * (side / shape->part_columns);
@@ -163,8 +165,8 @@ static const char *build_fused(Program *program, const Job *job, const Shape *sh
     source_skeleton(&source, "team.cu");
     source_skeleton(&source, "register_tile.cu");
     source_skeleton(&source, "fused.cu");
-    double cycles = terms_of_one(job, side) * (1 + 4.0 / side) / plain_rate(target, job->type) /
-                    shape->efficiency;
+    double cycles =
+        terms_of_one(job, side) * (1 + 4.0 / side) / term_rate(target, job) / shape->efficiency;
     Layout layout = {.matrices = teams,
                      .shared_bytes = teams * stride * bytes,
                      .cycles = cycles,

@@ -1,6 +1,7 @@
 /* The table of families, and what they share. */
 #include "plan/family.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "kernels/flags.h"
@@ -15,7 +16,7 @@ Source begin_kernel(Program *program, const Job *job, Type value, int threads, c
 {
     Text name = {program->arena};
     text_add(&name, "matpow_%s", family);
-    if (!job->semiring->arithmetic)
+    if (!job->semiring->is.arithmetic)
         text_add(&name, "_%s", job->semiring->name);
     text_add(&name, "_%s%s%s", type_facts(job->type)->name, detail ? "_" : "",
              detail ? detail : "");
@@ -52,6 +53,19 @@ Argument result_place(const Job *job, int result)
 double chain_terms(const Job *job, double size)
 {
     return size * size * size * job->count * product_count(&job->schedule);
+}
+
+double term_rate(const Target *target, const Job *job)
+{
+    return plain_rate(target, job->type) / fmax(1, job->semiring->cost);
+}
+
+/* Closing a lazy sum is as long as a few more terms. */
+double staged_length(const Job *job, double size)
+{
+    const Semiring *semiring = job->semiring;
+    double closing = semiring->span ? 1 + 12 / fmin(size, semiring->span) : 1;
+    return chain_terms(job, size) / (double)job->count * fmax(1, semiring->cost / 2.0) * closing;
 }
 
 double streaming_seconds(const Program *program)

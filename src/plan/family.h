@@ -11,6 +11,7 @@ typedef struct {
     Type type;
     const Semiring *semiring;
     Schedule schedule; /* of at least one product */
+    bool sums;         /* a result is A + ... + A^K, to which the host adds I */
     bool rescale;      /* the chain is long enough for a stochastic matrix to drift */
 } Job;
 
@@ -51,6 +52,12 @@ Argument result_place(const Job *job, int result);
 
 /* Multiply-adds in the whole schedule, had the matrices this size. */
 double chain_terms(const Job *job, double size);
+
+/* The job's terms that one processor completes in a cycle, without tensor cores. */
+double term_rate(const Target *target, const Job *job);
+
+/* How long the schedule of one such matrix would be if unrolled, in plain terms. */
+double staged_length(const Job *job, double size);
 
 /* The least time in which a program can read the input and write the output. */
 double streaming_seconds(const Program *program);

@@ -12,8 +12,11 @@ static const char *build_interpreted(Program *program, const Job *job, const Sha
         products += make_schedule(program->arena, &job->exponents[i], 1, false).count - 1;
     if (program->target->compiles && job->exponent_count > 1)
         return "it shares no products between exponents";
+    if (job->sums && job->rescale && program->target->compiles)
+        return "it cannot rescale the powers within a sum";
     double size = (double)job->size;
-    program->interpreted = true;
+    program->interpreted = program->sums = true;
+    products *= 1 + job->sums;
     program->seconds =
         size * size * size * job->count * products * CYCLES_A_TERM / program->target->clock;
     last_stretch(program)->products = products;

@@ -51,7 +51,8 @@ static double panel_terms(const Planner *planner, const Piece *piece)
 
 static int64_t state_bytes(const Planner *planner, int64_t live)
 {
-    return (2 + planner->sparse->restarts) * live * planner->columns * planner->bytes;
+    return (2 + (planner->sparse->restarts || planner->sparse->job.sums)) * live *
+           planner->columns * planner->bytes;
 }
 
 /* One processor's cycles for an entry of A against a panel's row. On a GPU the limit is the banks
@@ -167,6 +168,7 @@ static int add_panel_kernel(const Planner *planner)
     source_constant(&source, "DIAGONAL", planner->sparse->question == MATPOW_DIAGONAL,
                     "only that is wanted");
     source_constant(&source, "RESTARTS", planner->sparse->restarts, "each column has its own");
+    source_constant(&source, "SUMS", job->sums, "the first X joins each step");
     if (program->target->gpu) {
         source_constant(&source, "PART_COLUMNS", part, "that a thread holds");
         source_register_tile(&source, 1, 1, part, "Value");

@@ -19,6 +19,7 @@ static const PassFacts facts[PASS_COUNT] = {
     [PASS_RESCALE] = {"rescale", "Keeps a stochastic matrix stochastic.", 0, .cpu_vectors = true},
     [PASS_SETTLED] = {"settled", "Finds out whether two powers are equal.", 0},
     [PASS_IDENTITY] = {"identity", "Delivers the power 0.", 2},
+    [PASS_ADD] = {"add", "Adds one matrix to another.", 3},
     [PASS_PEAK] = {"peak", "Finds the largest magnitude.", 1, .cuda_only = true},
     [PASS_HALVE] = {"halve", "Splits each f32 into two f16.", 2, .cuda_only = true},
 };
@@ -29,6 +30,15 @@ static int lines_per_block(const Target *target)
     return target->gpu ? 4 : 64;
 }
 
+/* Formulas on a CPU take vectors, here of one lane. */
+static void source_addition(Source *source)
+{
+    if (source->dialect == DIALECT_C)
+        source_vectors(source, 1);
+    text_add(&source->text, "typedef %s Sum;\n", source->dialect == DIALECT_C ? "Vector" : "Value");
+    source_register_tile(source, 1, 1, 1, "Sum");
+}
+
 static int make_kernel(Passes *passes, Pass pass)
 {
     Program *program = passes->program;
@@ -36,12 +46,15 @@ static int make_kernel(Passes *passes, Pass pass)
     Source source = begin_kernel(program, passes->job, passes->value, 32 * lines, facts[pass].name,
                                  NULL, facts[pass].summary);
     source_constant(&source, "LINES", lines, "for each block");
-    source_constant(&source, "ARITHMETIC", passes->job->semiring->arithmetic, "ordinary + and *");
+    source_constant(&source, "ARITHMETIC", passes->job->semiring->is.arithmetic,
+                    "ordinary + and *");
     source_skeleton(&source, "pass.h");
     source_skeleton(&source, facts[pass].cuda_only ? "range.cu" : "stochastic.h");
     bool vectors = facts[pass].cpu_vectors && !program->target->gpu;
     if (vectors)
         source_vectors(&source, vector_width(program->target, MATPOW_F64, INT64_MAX));
+    if (pass == PASS_ADD)
+        source_addition(&source);
     const char *suffix = vectors ? "c" : facts[pass].cuda_only ? "cu" : "h";
     source_skeleton(&source, format_text(program->arena, "pass_%s.%s", facts[pass].name, suffix));
     return add_kernel(program, &source, 0);

@@ -12,6 +12,7 @@ typedef enum {
     PASS_RESCALE,
     PASS_SETTLED,
     PASS_IDENTITY,
+    PASS_ADD,
     PASS_PEAK,
     PASS_HALVE,
     PASS_COUNT

@@ -60,6 +60,7 @@ typedef struct {
     int buffer_count, kernel_count, stretch_count;
     const char *chain;      /* the exponents reached */
     bool seeks_symmetry;    /* it takes about half as long if the input is symmetric */
+    bool sums;              /* it can deliver the sums of powers */
     bool interpreted;       /* the host computes it, with no kernels */
     double seconds;         /* predicted, for one run */
     double compile_seconds; /* predicted */

@@ -64,7 +64,7 @@ double plain_rate(const Target *target, Type type)
     if (!target->gpu)
         return 2.0 * target->vector_bytes / type_facts(type)->bytes;
     double lanes = target->arch <= 80 ? 64 : 128;
-    return type == MATPOW_F64 ? lanes / target->f64_slowdown : lanes;
+    return lanes / (type == MATPOW_F64 ? target->f64_slowdown : type == MATPOW_I64 ? 4 : 1);
 }
 
 double tensor_rate(const Target *target)

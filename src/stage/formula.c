@@ -41,16 +41,29 @@ static void expect(Parser *parser, const char *token)
         reject(parser, token);
 }
 
-/* Whole numbers only, read by hand: strtod would obey the caller's locale. */
+static int take_digits(Parser *parser, Scalar *number)
+{
+    int count = 0;
+    for (; *parser->next >= '0' && *parser->next <= '9'; count++)
+        *number = 10 * *number + (*parser->next++ - '0');
+    return count;
+}
+
+/* Read by hand: strtod would obey the caller's locale. */
 static Val parse_number(Parser *parser)
 {
-    size_t digits = strspn(parser->next, "0123456789");
-    if (digits == 0 || digits > 15)
-        return reject(parser, "a, b, c, a whole number or a function");
-    double number = 0;
-    while (digits--)
-        number = 10 * number + (*parser->next++ - '0');
-    return known(number);
+    Scalar digits = 0, exponent = 0;
+    int whole = take_digits(parser, &digits);
+    int decimals = accept(parser, ".") ? take_digits(parser, &digits) : 0;
+    if (whole + decimals == 0)
+        return reject(parser, "a, b, a number or a function");
+    if (accept(parser, "e")) {
+        bool negative = !accept(parser, "+") && accept(parser, "-");
+        if (!take_digits(parser, &exponent))
+            return reject(parser, "an exponent");
+        exponent = negative ? -exponent : exponent;
+    }
+    return known((double)(digits * powl(10, exponent - decimals)));
 }
 
 static Val parse_call(Parser *parser, Op op)
@@ -67,12 +80,12 @@ static Val parse_call(Parser *parser, Op op)
 static Val parse_atom(Parser *parser)
 {
     for (Op op = OP_ADD; op < OP_COUNT; op++)
-        if (!op_facts(op)->infix && accept(parser, op_facts(op)->spelling))
+        if (!op_facts(op)->infix && accept(parser, op_facts(op)->name))
             return parse_call(parser, op);
     for (int i = 0; i < VARIABLES; i++)
         if (accept(parser, parser->lets->items[i].name))
             return (Val){i};
-    if (accept(parser, "inf"))
+    if (accept(parser, "infinity") || accept(parser, "inf"))
         return known(INFINITY);
     if (!accept(parser, "("))
         return parse_number(parser);
@@ -84,8 +97,9 @@ static Val parse_atom(Parser *parser)
 static Val parse_product(Parser *parser)
 {
     Val product = parse_atom(parser);
-    while (accept(parser, "*"))
-        product = stage_binary(parser->lets, OP_MULTIPLY, product, parse_atom(parser));
+    for (bool times; (times = accept(parser, "*")) || accept(parser, "/");)
+        product = stage_binary(parser->lets, times ? OP_MULTIPLY : OP_DIVIDE, product,
+                               parse_atom(parser));
     return product;
 }
 
@@ -105,7 +119,7 @@ static Val parse_sum(Parser *parser)
 bool parse_formula(Arena *arena, const char *text, Formula *formula, Error *error)
 {
     static const char *const variables[VARIABLES] = {"a", "b", "c"};
-    formula->lets = (Lets){arena, MATPOW_F64};
+    formula->lets = (Lets){arena, {MATPOW_F64}};
     for (int i = 0; i < VARIABLES; i++)
         stage_input(&formula->lets, variables[i]);
     Parser parser = {text, &formula->lets};
@@ -116,6 +130,23 @@ bool parse_formula(Arena *arena, const char *text, Formula *formula, Error *erro
         reject(&parser, "fewer operations");
     return !parser.expected || fail(error, MATPOW_USAGE, "formula '%s': expected %s at '%s'", text,
                                     parser.expected, parser.mistake);
+}
+
+bool formula_reads(const Formula *formula, int variable)
+{
+    bool reads = formula->result.let == variable;
+    for (int i = VARIABLES; i < formula->lets.count; i++)
+        for (int j = 0; j < MOST_OPERANDS; j++)
+            reads |= formula->lets.items[i].operands[j].let == variable;
+    return reads;
+}
+
+int formula_cost(const Formula *formula)
+{
+    int cost = 0;
+    for (int i = VARIABLES; i < formula->lets.count; i++)
+        cost += 1 + op_facts(formula->lets.items[i].op)->extra;
+    return cost;
 }
 
 static Val substitute(const Val *values, Val value)

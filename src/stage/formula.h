@@ -10,8 +10,14 @@ typedef struct {
     Val result;
 } Formula;
 
-/* Numbers, inf, a, b, c, + - *, parentheses, min, max and fma. */
+/* Numbers, inf, a, b, c, + - * /, parentheses, and the functions in stage/value.c. */
 bool parse_formula(Arena *arena, const char *text, Formula *formula, Error *error);
+
+/* Whether it has an operation on variable 0, 1 or 2, or is that variable. */
+bool formula_reads(const Formula *formula, int variable);
+
+/* About how many instructions it takes. */
+int formula_cost(const Formula *formula);
 
 /* The formula's value at a, b and c, which may be numbers or names in `lets`. */
 Val apply_formula(Lets *lets, const Formula *formula, Val a, Val b, Val c);

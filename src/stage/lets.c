@@ -8,7 +8,7 @@ static uint64_t hash_let(const Let *let)
     uint64_t hash = let->op;
     for (int i = 0; i < MOST_OPERANDS; i++) {
         uint64_t bits;
-        memcpy(&bits, &let->operands[i].number, sizeof bits);
+        memcpy(&bits, &(double){(double)let->operands[i].number}, sizeof bits);
         hash = (hash + (bits >> 32) + (uint64_t)let->operands[i].let) * 0x9e3779b97f4a7c15;
     }
     return hash >> 32;
@@ -75,7 +75,7 @@ static bool out_of_order(Val a, Val b)
 Val stage_op(Lets *lets, Op op, Val a, Val b, Val c)
 {
     if (is_known(a) && is_known(b) && is_known(c))
-        return known(evaluate(lets->type, op, a.number, b.number, c.number));
+        return known(evaluate(lets->domain, op, a.number, b.number, c.number));
     const OpFacts *facts = op_facts(op);
     if (facts->commutes && out_of_order(a, b))
         return stage_op(lets, op, b, a, c);

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Type type;
+    Domain domain;
     Let *items;
     int count, input_count;
     int *table; /* open addressing: one more than a let's index, or 0 */

@@ -4,8 +4,13 @@
 #include <math.h>
 
 /* Hexadecimal with a whole mantissa is exact, and has no radix point for a locale to change. */
-const char *spell_number(Arena *arena, Type type, double number)
+const char *spell_number(Arena *arena, Type type, Scalar scalar)
 {
+    if (type == MATPOW_I64)
+        return format_text(arena, "%lluull", (unsigned long long)scalar);
+    double number = type == MATPOW_F32 ? (float)scalar : (double)scalar;
+    if (isnan(number))
+        return "(INFINITE - INFINITE)";
     if (isinf(number))
         return number > 0 ? "INFINITE" : "-INFINITE";
     const char *suffix = type == MATPOW_F32 ? "f" : "";
@@ -21,7 +26,7 @@ const char *spell_number(Arena *arena, Type type, double number)
 const char *spell_value(const Lets *lets, Val value)
 {
     if (is_known(value))
-        return spell_number(lets->arena, lets->type, value.number);
+        return spell_number(lets->arena, lets->domain.type, value.number);
     const char *name = lets->items[value.let].name;
     return name ? name : format_text(lets->arena, "t%d", value.let - lets->input_count);
 }
@@ -29,12 +34,12 @@ const char *spell_value(const Lets *lets, Val value)
 static void print_expression(Text *text, const Lets *lets, const Let *let)
 {
     const OpFacts *facts = op_facts(let->op);
-    if (facts->infix) {
-        text_add(text, "%s %s %s", spell_value(lets, let->operands[0]), facts->spelling,
+    if (facts->infix && !lets->domain.modulus) {
+        text_add(text, "%s %s %s", spell_value(lets, let->operands[0]), facts->infix,
                  spell_value(lets, let->operands[1]));
         return;
     }
-    text_add(text, "%s", facts->spelling);
+    text_add(text, "%s", facts->name);
     for (int i = 0; i < facts->arity; i++)
         text_add(text, "%s%s", i ? ", " : "(", spell_value(lets, let->operands[i]));
     text_add(text, ")");

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "stage/lets.h"
 
-const char *spell_number(Arena *arena, Type type, double number);
+const char *spell_number(Arena *arena, Type type, Scalar number);
 const char *spell_value(const Lets *lets, Val value);
 
 /* One `const type_name t7 = ...;` for each let from `first` up to `end`. */
