@@ -17,7 +17,6 @@ static const Extent awkward[] = {{3, 131}, {6, 67}, {13, 11}, {40, 3}, {131, 1},
 typedef struct {
     matpow_context *context;
     matpow_type type;
-    const char *semiring;
     const uint64_t *exponents;
     int exponent_count;
     Sample sample;
@@ -34,9 +33,8 @@ static bool is_gpu(const matpow_context *context)
 /* False if the kernel declines the job. */
 static bool try_kernel(Sweep *sweep, const char *name, Extent extent)
 {
-    matpow_power_job job = {
-        extent.size, extent.count,    sweep->exponents,       sweep->exponent_count,
-        sweep->type, sweep->semiring, .strategy.kernel = name};
+    matpow_power_job job = {extent.size,           extent.count, sweep->exponents,
+                            sweep->exponent_count, sweep->type,  .strategy.kernel = name};
     Trial trial = make_trial(job, sweep->sample, extent.size);
     bool ran = run_trial(sweep->context, &trial);
     CHECK_THAT(ran || strstr(trial.error.message, "cannot do this job"), "%s: %s", name,
@@ -112,14 +110,6 @@ TEST_ON_BOTH(every_family_delivers_a_list_of_powers)
 {
     const uint64_t list[] = {7, 0, 2, 1, 7, 3, 12};
     run_sweep((Sweep){context, .exponents = list, LENGTH(list), POSITIVE, 2});
-}
-
-TEST_ON_BOTH(every_family_serves_every_semiring)
-{
-    const char *const semirings[] = {"min-plus", "max-plus", "max-min"};
-    for (int i = 0; i < LENGTH(semirings); i++)
-        run_sweep((Sweep){context, i % 2 ? MATPOW_F64 : MATPOW_F32, semirings[i], (uint64_t[]){6},
-                          .sample = LENGTHS, 1});
 }
 
 static void check_faults(void *context, const char *name)

@@ -30,7 +30,8 @@ static double mul(const Trial *trial, double a, double b)
 /* `variables` says how many of a, b and c the law speaks of. */
 static bool holds(const Trial *trial, const char *law, int variables, double left, double right)
 {
-    if (left == right || fabs(left - right) <= 1e-9 * (1 + fmin(fabs(left), fabs(right))))
+    double scale = fmax(fmin(fabs(left), fabs(right)), fabs(trial->a) == DBL_MIN ? 0 : 1);
+    if (left == right || fabs(left - right) <= 1e-9 * scale)
         return true;
     static const char *const broken = "that is not a semiring: ";
     if (variables == 1)
@@ -63,17 +64,25 @@ static bool has_laws(const Trial *t)
                  add(t, mul(t, a, b), mul(t, a, c)));
 }
 
-/* A range that reaches the outermost sample is taken to go on from there. */
+static void widen_range(Semiring *semiring, double sample, double reach)
+{
+    if (!has_identities(&(Trial){semiring, sample, .error = &(Error){0}}))
+        return;
+    semiring->least = fmin(semiring->least, reach);
+    semiring->most = fmax(semiring->most, reach);
+}
+
+/* A range that reaches the outermost sample is taken to go on from there. It may also end just
+ * short of 0, as that of min and * does. */
 static void find_range(Semiring *semiring)
 {
     semiring->least = fmin(semiring->zero, semiring->one);
     semiring->most = fmax(semiring->zero, semiring->one);
-    for (int i = 0; i < LENGTH(numbers); i++) {
-        if (!has_identities(&(Trial){semiring, numbers[i], .error = &(Error){0}}))
-            continue;
-        semiring->least = fmin(semiring->least, i == 0 ? -INFINITY : numbers[i]);
-        semiring->most = fmax(semiring->most, i == LENGTH(numbers) - 1 ? INFINITY : numbers[i]);
-    }
+    for (int i = 0; i < LENGTH(numbers); i++)
+        widen_range(semiring, numbers[i],
+                    i % (LENGTH(numbers) - 1) ? numbers[i] : numbers[i] * INFINITY);
+    widen_range(semiring, DBL_MIN, DBL_MIN);
+    widen_range(semiring, -DBL_MIN, -DBL_MIN);
     semiring->least = fmax(semiring->least, -DBL_MAX);
     semiring->most = fmin(semiring->most, DBL_MAX);
 }
@@ -83,8 +92,9 @@ bool learn_from_laws(Semiring *semiring, Error *error)
     find_range(semiring);
     double samples[MOST_SAMPLES] = {semiring->zero, semiring->one};
     int count = 2;
+    /* With one equal to zero there is only one value, and any other shows what is wrong. */
     for (int i = 0; i < LENGTH(numbers); i++)
-        if (is_member(semiring, numbers[i]))
+        if (is_member(semiring, numbers[i]) || (semiring->zero == semiring->one && numbers[i] > 0))
             samples[count++] = numbers[i];
     for (int i = 0; i < count; i++)
         if (!has_identities(&(Trial){semiring, samples[i], .error = error}))
