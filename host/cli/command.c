@@ -3,7 +3,9 @@
 
 #include <omp.h>
 
+#include "cli/help.h"
 #include "cli/run.h"
+#include "cli/style.h"
 #include "io/output.h"
 
 static void run_command(const Request *request, Error *error)
@@ -29,7 +31,7 @@ static void run_command(const Request *request, Error *error)
 void command_perform(const Request *request, Error *error)
 {
     if (request->help)
-        fputs(help_text, stdout);
+        print_help(request->command);
     else if (request->version)
         puts("matpow_gpu " MATPOW_VERSION);
     else
@@ -39,7 +41,9 @@ void command_perform(const Request *request, Error *error)
 int command_finish(Error *error)
 {
     output_flush(stdout, "-", error);
-    if (error->status)
-        print_line("matpow_gpu: ", error->message);
+    if (error->status) {
+        print_styled(stderr, ALARM, "matpow_gpu: ");
+        print_line("", error->message);
+    }
     return error->status;
 }

@@ -1,5 +1,6 @@
 /* Figures and names as a person reads them. */
 #include "cli/run.h"
+#include "cli/style.h"
 
 Figure with_commas(int64_t count)
 {
@@ -75,7 +76,8 @@ void print_clause(FILE *file, const char *prefix, const char *text)
 
 void print_line(const char *prefix, const char *text)
 {
-    print_clause(stderr, prefix, text);
+    print_styled(stderr, BOLD, prefix);
+    print_plain(stderr, text);
     fputc('\n', stderr);
 }
 

@@ -1,32 +1,18 @@
-/* The flags, their values, and the help that lists them. */
+/* The commands and their flags, and the reading of a flag's value. */
 #include "cli/flags.h"
 
-#include <stdlib.h>
+#include "cli/suggest.h"
 
-const char help_text[] =
-    "Matrix powers and PageRank, on a GPU or a CPU.\n"
-    "\n"
-    "  matpow_gpu FILE K          rank the nodes after K steps; try graph.mtx 50\n"
-    "  matpow_gpu walk FILE [K]   a random walk: K steps, or until --tol (1e-10)\n"
-    "  matpow_gpu power FILE K    A^K, of a matrix or a stack; also 1..20 or 1,5,10\n"
-    "  matpow_gpu emit --size N --power K   the generated code; needs no GPU\n"
-    "  matpow_gpu info [FILE]     the devices found, or how FILE is read\n"
-    "\n"
-    "FILE is Matrix Market, an edge list, a table, .npy or .npz, packed or not, or -.\n"
-    "\n"
-    "walk     --damping D (0.85)  --tol E  --restart NODES|FILE  --from NODES|FILE\n"
-    "         --whole (all of G^K)  --matrix FILE  --follow (changes on stdin)\n"
-    "power    --from NODES|FILE|uniform  --to NODES  --times FILE  --diag\n"
-    "numbers  --normalize (rows sum to 1)  --dtype f32|f64 (integers stay exact)\n"
-    "input    --undirected  --unweighted  --transpose  --nodes FILE (labels)\n"
-    "         --duplicates add|last|error  --format mtx|edges|table|npy\n"
-    "output   -o FILE (.tsv .csv .npy .mtx, or -)  --top N (10)  --json  -q\n"
-    "machine  --device auto|cuda|cuda:N|cpu  --compare  --no-compare  --explain\n"
-    "         --method auto|square|step  --kernel NAME  --tune  --repeat N\n"
-    "         --threads N  --memory SIZE  --profile DIR\n"
-    "emit     --stage lets|cuda|ptx|c  --arch sm_90  --semiring S  --dtype  --kernel\n"
-    "\n"
-    "K is exact: 50, 1e18, 2^40. The manual is docs/commands.md. Also: --version.\n";
+const Syntax syntaxes[COMMAND_COUNT] = {
+    [SHORT_FORM] = {"FILE K", "FILE K", 2, 2},
+    [WALK] = {"walk", "walk FILE [K]", 1, 2},
+    [POWER] = {"power", "power FILE K", 2, 2},
+    [CLOSURE] = {"closure", "closure FILE", 1, 1},
+    [TERM] = {"term", "term K --coeffs 1,1 --init 0,1", 1, 1},
+    [REGEX] = {"regex", "regex FILE --from S --to T,U", 1, 1},
+    [EMIT] = {"emit", "emit --size N --power K", 0, 0},
+    [INFO] = {"info", "info [FILE]", 0, 1},
+};
 
 enum {
     IN_WALK = 1 << SHORT_FORM | 1 << WALK,
@@ -41,60 +27,144 @@ enum {
 
 #define AT(field) offsetof(Request, field)
 
+/* clang-format off */
 const Flag flags[] = {
-    {"help", SWITCH, IN_ALL, AT(help), .letter = 'h'},
-    {"version", SWITCH, IN_ALL, AT(version)},
-    {"damping", FRACTION, IN_WALK, AT(damping)},
-    {"tol", POSITIVE, IN_WALK, AT(tolerance)},
-    {"restart", TEXT, IN_WALK, AT(restart)},
-    {"follow", SWITCH, IN_WALK, AT(follow)},
-    {"from", TEXT, IN_RUN | IN_REGEX, AT(start)},
-    {"to", TEXT, IN_POWER | IN_REGEX, AT(targets)},
-    {"times", TEXT, IN_POWER, AT(times)},
-    {"diag", SWITCH, IN_POWER, AT(diagonal)},
-    {"whole", SWITCH, IN_WALK, AT(whole)},
-    {"matrix", TEXT, IN_WALK, AT(matrix_path)},
-    {"normalize", SWITCH, IN_RUN, AT(normalize)},
-    {"dtype", CHOICE, IN_RUN | IN_EMIT | IN_TERM, AT(type), "f64|f32"},
-    {"undirected", SWITCH, IN_READING, AT(input.undirected)},
-    {"unweighted", SWITCH, IN_READING, AT(input.unweighted)},
-    {"transpose", SWITCH, IN_READING, AT(input.transpose)},
-    {"nodes", TEXT, IN_READING, AT(input.nodes)},
-    {"duplicates", CHOICE, IN_READING, AT(input.duplicates), "add|last|error"},
-    {"format", CHOICE, IN_READING, AT(input.format), "auto|mtx|edges|table|npy"},
-    {"output", TEXT, IN_RUN | IN_EMIT, AT(output), .letter = 'o'},
-    {"top", COUNT, IN_WALK, AT(top), .most = INT32_MAX},
-    {"json", SWITCH, IN_READING | IN_TERM | IN_REGEX, AT(json)},
-    {"quiet", SWITCH, IN_RUN, AT(quiet), .letter = 'q'},
-    {"device", TEXT, IN_RUN, AT(machine.device)},
-    {"compare", SWITCH, IN_RUN, AT(compare)},
-    {"no-compare", SWITCH, IN_RUN, AT(no_compare)},
-    {"method", CHOICE, IN_RUN, AT(strategy.method), "auto|square|step"},
-    {"kernel", TEXT, IN_RUN | IN_EMIT, AT(strategy.kernel)},
-    {"explain", SWITCH, IN_RUN, AT(strategy.explain_only)},
-    {"repeat", COUNT, IN_RUN, AT(strategy.repeat), .least = 1, .most = 1000000},
-    {"threads", COUNT, IN_READING, AT(machine.threads), .least = 1, .most = 1024},
-    {"memory", BYTES, IN_RUN, AT(machine.memory)},
-    {"tune", SWITCH, IN_RUN, AT(strategy.tune)},
-    {"profile", TEXT, IN_RUN, AT(machine.profile)},
-    {"size", COUNT, IN_EMIT, AT(size), .least = 1, .most = INT32_MAX},
-    {"power", TEXT, IN_EMIT, AT(exponent_text)},
-    {"stage", CHOICE, IN_EMIT, AT(stage), "cuda|ptx|c|lets"},
-    {"arch", TEXT, IN_EMIT, AT(arch)},
-    {"semiring", TEXT, IN_POWER | IN_EMIT, AT(semiring)},
-    {"sum", SWITCH, 1 << POWER, AT(sum)},
-    {"mod", MODULUS, IN_POWER | IN_EMIT | IN_TERM, AT(modulus)},
-    {"zeros", CHOICE, IN_POWER, AT(zeros), "|edge|absent"},
-    {"coeffs", TEXT, IN_TERM, AT(coefficients)},
-    {"init", TEXT, IN_TERM, AT(initial)},
-    {"plot", TEXT, IN_RUN, AT(plot)},
+    {QUESTION, IN_WALK, "damping", "D", FRACTION, AT(damping),
+     "the chance of following an edge; default 0.85"},
+    {QUESTION, IN_WALK, "tol", "E", POSITIVE, AT(tolerance),
+     "without K, the error to stop at; default 1e-10"},
+    {QUESTION, IN_WALK, "restart", "NODES|FILE", TEXT, AT(restart),
+     "teleport there; a 2-D file is one query a row"},
+    {QUESTION, IN_WALK, "from", "NODES|FILE", TEXT, AT(start),
+     "start there; default uniform"},
+    {QUESTION, IN_WALK, "whole", NULL, SWITCH, AT(whole),
+     "compute all of G^K, at any size"},
+    {QUESTION, IN_WALK, "matrix", "FILE", TEXT, AT(matrix_path),
+     "the same, and write it"},
+    {QUESTION, IN_WALK, "follow", NULL, SWITCH, AT(follow),
+     "read 'u v w' from stdin; rank at each blank line"},
+    {QUESTION, IN_POWER, "from", "NODES|FILE|uniform", TEXT, AT(start),
+     "only those rows, or x times the result"},
+    {QUESTION, IN_POWER, "to", "NODES", TEXT, AT(targets),
+     "only those columns; one to one also gives a path"},
+    {QUESTION, IN_POWER, "times", "FILE", TEXT, AT(times),
+     "only the result times X"},
+    {QUESTION, IN_POWER, "diag", NULL, SWITCH, AT(diagonal),
+     "only the diagonal"},
+    {QUESTION, 1 << POWER, "sum", NULL, SWITCH, AT(sum),
+     "I + A + ... + A^K"},
+    {QUESTION, IN_TERM, "coeffs", "C,C,...", TEXT, AT(coefficients),
+     "the first multiplies the newest term", .required = true},
+    {QUESTION, IN_TERM, "init", "A,A,...", TEXT, AT(initial),
+     "terms 0, 1, ...: one for each coefficient", .required = true},
+    {QUESTION, IN_REGEX, "from", "STATES", TEXT, AT(start),
+     "the states to start in", .required = true},
+    {QUESTION, IN_REGEX, "to", "STATES", TEXT, AT(targets),
+     "the states that accept", .required = true},
+    {QUESTION, IN_EMIT, "size", "N", COUNT, AT(size),
+     "the matrices are N x N", .least = 1, .most = INT32_MAX, .required = true},
+    {QUESTION, IN_EMIT, "power", "K", TEXT, AT(exponent_text),
+     "the power to raise them to", .required = true},
+    {QUESTION, IN_EMIT, "stage", "cuda|ptx|c|lets", CHOICE, AT(stage),
+     "the language, or the operations; default cuda"},
+    {QUESTION, IN_EMIT, "arch", "sm_NN", TEXT, AT(arch),
+     "the GPU to write for; default sm_90"},
+
+    {NUMBERS, IN_POWER | IN_EMIT, "semiring", "S", TEXT, AT(semiring),
+     "real (the default), min-plus, max-plus,\nmax-times, max-min, bool, log, or formulas:\n"
+     "'zero=0; one=inf; add=max(a,b); mul=min(a,b)'"},
+    {NUMBERS, IN_POWER | IN_EMIT | IN_TERM, "mod", "M", MODULUS, AT(modulus),
+     "integers modulo M, such as 1e9+7 or 2^61-1"},
+    {NUMBERS, IN_POWER, "dtype", "f64|f32", CHOICE, AT(type),
+     "round to floats; by default integers stay exact"},
+    {NUMBERS, IN_WALK | IN_EMIT, "dtype", "f64|f32", CHOICE, AT(type),
+     "the arithmetic; default f64"},
+    {NUMBERS, IN_TERM, "dtype", "f64", CHOICE, AT(type),
+     "round to floats; by default integers stay exact"},
+    {NUMBERS, IN_POWER, "normalize", NULL, SWITCH, AT(normalize),
+     "scale each row to sum 1 first"},
+    {NUMBERS, IN_WALK, "normalize", NULL, SWITCH, AT(normalize),
+     "scale the rows even if the columns sum to 1"},
+
+    {INPUT, IN_READING, "undirected", NULL, SWITCH, AT(input.undirected),
+     "each edge goes both ways"},
+    {INPUT, IN_READING, "unweighted", NULL, SWITCH, AT(input.unweighted),
+     "each edge weighs 1"},
+    {INPUT, IN_READING, "transpose", NULL, SWITCH, AT(input.transpose),
+     "edges go from column to row"},
+    {INPUT, IN_READING, "nodes", "FILE", TEXT, AT(input.nodes),
+     "the nodes' labels, one a line"},
+    {INPUT, IN_READING, "duplicates", "add|last|error", CHOICE, AT(input.duplicates),
+     "what a repeated edge does; default add"},
+    {INPUT, IN_READING, "format", "mtx|edges|table|npy", CHOICE, AT(input.format),
+     "if FILE's contents leave it in doubt", .least = FORMAT_MTX},
+    {INPUT, IN_POWER, "zeros", "edge|absent", CHOICE, AT(zeros),
+     "what 0 is in a table for min-plus or max-plus", .least = ZEROS_EDGE},
+
+    {OUTPUT, IN_RUN, "output", "FILE", TEXT, AT(output),
+     ".tsv, .csv, .npy or .mtx; - is TSV on stdout", .letter = 'o'},
+    {OUTPUT, IN_EMIT, "output", "FILE", TEXT, AT(output),
+     "write the code there", .letter = 'o'},
+    {OUTPUT, IN_WALK, "top", "N", COUNT, AT(top),
+     "how many nodes to show; default 10", .most = INT32_MAX},
+    {OUTPUT, IN_WALK, "plot", "FILE.svg", TEXT, AT(plot),
+     "draw the best scores, and how the walk settles"},
+    {OUTPUT, IN_POWER, "plot", "FILE.svg", TEXT, AT(plot),
+     "draw the result"},
+    {OUTPUT, IN_READING | IN_TERM | IN_REGEX, "json", NULL, SWITCH, AT(json),
+     "print one JSON object and nothing else"},
+    {OUTPUT, IN_RUN | IN_TERM | IN_REGEX, "quiet", NULL, SWITCH, AT(quiet),
+     "print only the result", .letter = 'q'},
+
+    {MACHINE, IN_RUN, "device", "auto|cuda[:N]|cpu", TEXT, AT(machine.device),
+     "auto takes a usable GPU, else the CPU"},
+    {MACHINE, IN_RUN, "compare", NULL, SWITCH, AT(compare),
+     "check against cuBLAS or a plain loop"},
+    {MACHINE, IN_RUN, "no-compare", NULL, SWITCH, AT(no_compare),
+     "do not, even where that is the default"},
+    {MACHINE, IN_RUN, "method", "auto|square|step", CHOICE, AT(strategy.method),
+     "force repeated squaring or sparse steps"},
+    {MACHINE, IN_RUN | IN_EMIT, "kernel", "NAME", TEXT, AT(strategy.kernel),
+     "force a family of kernels, or one shape of it"},
+    {MACHINE, IN_RUN, "explain", NULL, SWITCH, AT(strategy.explain_only),
+     "print the plan and stop"},
+    {MACHINE, IN_RUN, "tune", NULL, SWITCH, AT(strategy.tune),
+     "time the kernels, and remember the winner"},
+    {MACHINE, IN_RUN, "repeat", "N", COUNT, AT(strategy.repeat),
+     "compute N times and report the median time", .least = 1, .most = 1000000},
+    {MACHINE, IN_READING, "threads", "N", COUNT, AT(machine.threads),
+     "on the CPU; default one a core", .least = 1, .most = 1024},
+    {MACHINE, IN_RUN, "memory", "SIZE", BYTES, AT(machine.memory),
+     "the most to hold on the device, such as 8G"},
+    {MACHINE, IN_RUN, "profile", "DIR", TEXT, AT(machine.profile),
+     "keep each kernel's source there, for Nsight"},
+
+    {ABOUT, IN_ALL, "help", NULL, SWITCH, AT(help), "print this", .letter = 'h'},
+    {ABOUT, IN_ALL, "version", NULL, SWITCH, AT(version), "print the version"},
 };
+/* clang-format on */
 const int flag_count = LENGTH(flags);
 _Static_assert(LENGTH(flags) <= MOST_FLAGS, "getopt's table is too small");
+
+const Flag *flag_find(const char *name, unsigned commands)
+{
+    for (int i = 0; i < flag_count; i++)
+        if (flags[i].commands & commands && strcmp(flags[i].name, name) == 0)
+            return &flags[i];
+    return NULL;
+}
 
 static bool refuse(const Flag *flag, const char *expected, const char *argument, Error *error)
 {
     return fail(error, MATPOW_USAGE, "--%s takes %s; found '%s'", flag->name, expected, argument);
+}
+
+static bool parse_choice(const Flag *flag, const char *argument, int *choice, Error *error)
+{
+    int place = span_among(span_of(argument), flag->value);
+    *choice = flag->least + place;
+    return place >= 0 || fail(error, MATPOW_USAGE, "--%s takes %s; found '%s'%s", flag->name,
+                              flag->value, argument, suggest_among(argument, flag->value).text);
 }
 
 static bool parse_count(const Flag *flag, const char *argument, int *count, Error *error)
@@ -137,8 +207,7 @@ bool flag_apply(const Flag *flag, const char *argument, Request *request, Error 
         *(const char **)field = argument;
         return *argument || refuse(flag, "a value", argument, error);
     case CHOICE:
-        *(int *)field = span_among(span_of(argument), flag->choices);
-        return *(int *)field >= 0 || refuse(flag, flag->choices, argument, error);
+        return parse_choice(flag, argument, field, error);
     case COUNT:
         return parse_count(flag, argument, field, error);
     case FRACTION:
@@ -147,7 +216,6 @@ bool flag_apply(const Flag *flag, const char *argument, Request *request, Error 
     case BYTES:
         return parse_bytes(flag, argument, field, error);
     default:
-        *(uint64_t *)field = strtoull(argument, NULL, 10);
-        return true;
+        return parse_modulus(argument, field, error);
     }
 }

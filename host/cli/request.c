@@ -1,12 +1,28 @@
 /* From the arguments to a request that makes sense. */
 #include <getopt.h>
+#include <unistd.h>
 
 #include "cli/flags.h"
+#include "cli/suggest.h"
 
-static const char *const command_names[] = {"FILE K", "walk",  "power", "closure",
-                                            "term",   "regex", "emit",  "info"};
+enum {
+    OPERAND = 1,      /* getopt's code for one */
+    FIRST_FLAG = 256, /* and for flags[0], clear of the letters */
+    MOST_OPERANDS = 4 /* one more than any command line needs */
+};
 
-enum { FIRST_FLAG = 256 }; /* getopt's code for flags[0], clear of the letters */
+/* The arguments, sorted but not yet understood: what a flag means depends on the command. */
+typedef struct {
+    const char *operands[MOST_OPERANDS + 1];
+    int operand_count;
+    const char *values[MOST_FLAGS]; /* at the first row of each name; "" for a switch */
+    const char *stranger;           /* the first flag that no command has */
+} Words;
+
+static const char *value_of(const Words *words, const char *name)
+{
+    return words->values[flag_find(name, ANY_COMMAND) - flags];
+}
 
 static const Flag *flag_of(int code)
 {
@@ -16,119 +32,145 @@ static const Flag *flag_of(int code)
     return NULL;
 }
 
-static bool fail_on_flag(int code, const char *argument, Error *error)
+static void add_operand(Words *words, const char *operand)
 {
-    const Flag *flag = flag_of(optopt);
-    if (flag)
-        return fail(error, MATPOW_USAGE, "--%s %s value", flag->name,
-                    code == ':' ? "needs a" : "takes no");
-    if (optopt && is_digit(optopt))
-        return fail(error, MATPOW_USAGE, "K must not be negative");
-    if (optopt)
-        return fail(error, MATPOW_USAGE, "there is no flag -%c; see --help", optopt);
-    return fail(error, MATPOW_USAGE, "there is no flag %s; see --help", argument);
+    if (words->operand_count < MOST_OPERANDS)
+        words->operands[words->operand_count++] = operand;
 }
 
-/* Leaves the other arguments from optind on. */
-static bool parse_flags(int count, char **arguments, Request *request, bool *given, Error *error)
+/* `word` is the last that getopt took. In "-o --json" it has taken a flag for the value. */
+static bool add_flag(Words *words, int code, const char *word, Error *error)
 {
+    const Flag *flag = flag_of(code), *misused = flag ? flag : flag_of(optopt);
+    if (flag && !(optarg == word && span_starts(span_of(word), "--")))
+        return (words->values[flag - flags] = optarg ? optarg : "");
+    return fail(error, MATPOW_USAGE, "--%s %s value", misused->name,
+                misused->value ? "needs a" : "takes no");
+}
+
+static bool sort_words(int count, char **arguments, Words *words, Error *error)
+{
+    /* A digit counts as a letter with an optional value, which lets -2 through as one word. */
+    const char *letters = "-:ho:q0::1::2::3::4::5::6::7::8::9::";
     struct option options[MOST_FLAGS + 1] = {{0}};
-    for (int i = 0; i < flag_count; i++) {
-        int argument = flags[i].kind == SWITCH ? no_argument : required_argument;
-        options[i] = (struct option){flags[i].name, argument, NULL, FIRST_FLAG + i};
-    }
-    for (int code; (code = getopt_long(count, arguments, ":ho:q", options, NULL)) != -1;) {
-        const Flag *flag = flag_of(code);
-        if (!flag)
-            return fail_on_flag(code, arguments[optind - 1], error);
-        if (!flag_apply(flag, optarg, request, error))
+    for (int i = 0; i < flag_count; i++)
+        options[i] = (struct option){flags[i].name, flags[i].value != NULL, NULL,
+                                     FIRST_FLAG + (flag_find(flags[i].name, ANY_COMMAND) - flags)};
+    for (int code, at = 1; (code = getopt_long(count, arguments, letters, options, NULL)) != -1;
+         at = optind) {
+        if (code == OPERAND || (code < FIRST_FLAG && is_digit(code)))
+            add_operand(words, arguments[at]);
+        else if (code == '?' && !flag_of(optopt))
+            words->stranger = words->stranger ? words->stranger : arguments[at];
+        else if (!words->stranger && !add_flag(words, code, arguments[optind - 1], error))
             return false;
-        given[flag - flags] = true;
+    }
+    for (int i = optind; i < count; i++)
+        add_operand(words, arguments[i]);
+    return true;
+}
+
+/* A first word that is no command is FILE, unless it is nearly one and there is no such file. */
+static bool find_command(const char *word, bool may_be_file, Command *command, Error *error)
+{
+    Guess guess = {span_of(word)};
+    for (*command = WALK; *command <= INFO; ++*command) {
+        if (strcmp(word, syntaxes[*command].name) == 0)
+            return true;
+        guess_offer(&guess, span_of(syntaxes[*command].name));
+    }
+    *command = SHORT_FORM;
+    guess_offer(&guess, span_of("help"));
+    if (may_be_file && (!guess.best.at || strpbrk(word, "./") || access(word, F_OK) == 0))
+        return true;
+    return fail(error, MATPOW_USAGE, "there is no command %s'%s'%s", may_be_file ? "or file " : "",
+                word, guess.best.at ? suggest(&guess, "").text : "; see --help");
+}
+
+static bool fail_on_stranger(const char *word, Command command, Error *error)
+{
+    Span typed = {word + strspn(word, "-"), strchrnul(word, '=')};
+    Guess guess = {typed};
+    for (int i = 0; i < flag_count; i++)
+        if (flags[i].commands >> command & 1)
+            guess_offer(&guess, span_of(flags[i].name));
+    return fail(error, MATPOW_USAGE, "there is no flag %.*s%s", (int)(typed.end - word), word,
+                guess.best.at ? suggest(&guess, "--").text : "; see --help");
+}
+
+static bool fail_on_misplaced(const Flag *flag, Command command, Error *error)
+{
+    Command owner = WALK;
+    while (!(flag->commands >> owner & 1))
+        owner++;
+    return fail(error, MATPOW_USAGE, "'matpow_gpu %s' has no --%s; %s has", syntaxes[command].name,
+                flag->name, syntaxes[owner].name);
+}
+
+static bool apply_flags(const Words *words, Request *request, Error *error)
+{
+    Command command = request->command;
+    if (words->stranger)
+        return fail_on_stranger(words->stranger, command, error);
+    for (int i = 0; i < flag_count; i++) {
+        const Flag *flag = flag_find(flags[i].name, 1 << command);
+        if (words->values[i] && !flag)
+            return fail_on_misplaced(&flags[i], command, error);
+        if (words->values[i] && !flag_apply(flag, words->values[i], request, error))
+            return false;
     }
     return true;
 }
 
-static bool parse_operands(int count, char **operands, Request *request, Error *error)
+static bool apply_operands(const Words *words, Request *request, Error *error)
 {
-    static const struct {
-        int least, most;
-        const char *usage;
-    } shapes[] = {{2, 2, "FILE K, or walk FILE to run until it settles; see --help"},
-                  {1, 2, "walk FILE [K]"},
-                  {2, 2, "power FILE K"},
-                  {1, 1, "closure FILE"},
-                  {1, 1, "term K --coeffs 1,1 --init 0,1"},
-                  {1, 1, "regex FILE --from S --to T,U"},
-                  {0, 0, "emit --size N --power K"},
-                  {0, 1, "info [FILE]"}};
-    for (int command = WALK; count > 0 && command <= INFO; command++)
-        if (strcmp(operands[0], command_names[command]) == 0)
-            request->command = command;
-    int first = request->command != SHORT_FORM;
-    count -= first;
-    bool incomplete = request->command == EMIT && !(request->size && request->exponent_text);
-    if (count < shapes[request->command].least || count > shapes[request->command].most ||
-        incomplete)
-        return fail(error, MATPOW_USAGE, "expected %s", shapes[request->command].usage);
-    int files = count > 0 && request->command != TERM;
-    request->file = files ? operands[first] : NULL;
-    const char *exponents = count > files ? operands[first + files] : request->exponent_text;
+    Command command = request->command;
+    const Syntax *syntax = &syntaxes[command];
+    const char *const *operands = words->operands + (command != SHORT_FORM);
+    int count = words->operand_count - (command != SHORT_FORM);
+    if (count < syntax->least || count > syntax->most)
+        return fail(error, MATPOW_USAGE, "expected %s%s", syntax->usage,
+                    command ? "" : ", or walk FILE to run until it settles; see --help");
+    for (const Flag *flag = flags; flag < flags + flag_count; flag++)
+        if (flag->required && flag->commands >> command & 1 && !value_of(words, flag->name))
+            return fail(error, MATPOW_USAGE, "--%s is missing; expected %s", flag->name,
+                        syntax->usage);
+    request->file = command == TERM ? NULL : *operands++;
+    const char *exponents = command == EMIT ? request->exponent_text : *operands;
     return !exponents || parse_exponents(exponents, request, error);
 }
 
-static bool is_standard(const char *path)
+static void fill_in(Request *request)
 {
-    return path && strcmp(path, "-") == 0;
-}
-
-static bool check_question(const Request *request, Error *error)
-{
-    if (request->diagonal && (request->start || request->targets || request->times))
-        return fail(error, MATPOW_USAGE, "--diag takes no --from, --to or --times");
-    if (request->targets && request->times)
-        return fail(error, MATPOW_USAGE, "give --to or --times, not both");
-    if (request->follow + is_standard(request->file) + is_standard(request->input.nodes) +
-            is_standard(request->restart) + is_standard(request->start) +
-            is_standard(request->times) >
-        1)
-        return fail(error, MATPOW_USAGE, "stdin can serve only one file named -, or --follow");
-    return true;
-}
-
-static bool check_request(const Request *request, const bool *given, Error *error)
-{
-    for (int i = 0; i < flag_count; i++)
-        if (given[i] && !(flags[i].commands >> request->command & 1))
-            return fail(error, MATPOW_USAGE, "'matpow_gpu %s' has no --%s in this version",
-                        command_names[request->command], flags[i].name);
-    if (request->command != POWER && request->exponent_count > 1)
-        return fail(error, MATPOW_USAGE, "only power takes a list for K");
-    if (request->exponent_count && request->tolerance != UNSET)
-        return fail(error, MATPOW_USAGE, "give K or --tol, not both: walk FILE --tol E");
-    if (request->compare && request->no_compare)
-        return fail(error, MATPOW_USAGE, "give --compare or --no-compare, not both");
-    if (request->json + is_standard(request->output) + is_standard(request->matrix_path) > 1)
-        return fail(error, MATPOW_USAGE, "only one of --json, -o - and --matrix - can have stdout");
-    return check_question(request, error);
+    static const Purpose purposes[COMMAND_COUNT] = {
+        [SHORT_FORM] = FOR_WALK, [WALK] = FOR_WALK, [POWER] = FOR_POWER,
+        [CLOSURE] = FOR_INFO,    [INFO] = FOR_INFO,
+    };
+    request->input.purpose = purposes[request->command];
+    request->method_given = (int)request->strategy.method != UNSET;
+    request->strategy.method = request->method_given ? request->strategy.method : MATPOW_AUTO;
+    request->stdout_taken =
+        is_standard_stream(request->output) || is_standard_stream(request->matrix_path);
 }
 
 bool request_parse(int count, char **arguments, Request *request, Error *error)
 {
     *request = (Request){.damping = UNSET, .tolerance = UNSET, .type = UNSET, .top = 10};
     request->strategy.method = (matpow_method)UNSET;
-    bool given[MOST_FLAGS] = {0};
-    if (!parse_flags(count, arguments, request, given, error))
+    Words words = {0};
+    if (!sort_words(count, arguments, &words, error))
         return false;
-    if (request->help || request->version)
+    bool help = words.operand_count && strcmp(words.operands[0], "help") == 0;
+    const char *name = words.operands[help];
+    if (name && !find_command(name, !help, &request->command, error))
+        return false;
+    request->help = help || value_of(&words, "help");
+    request->version = value_of(&words, "version");
+    if ((request->help || request->version) && !words.stranger)
         return true;
-    if (!parse_operands(count - optind, arguments + optind, request, error) ||
-        !check_request(request, given, error))
+    if (!apply_flags(&words, request, error) || !apply_operands(&words, request, error) ||
+        !check_conflicts(request, error))
         return false;
-    request->input.purpose = request->command == POWER  ? FOR_POWER
-                             : request->command == INFO ? FOR_INFO
-                                                        : FOR_WALK;
-    request->method_given = (int)request->strategy.method != UNSET;
-    request->strategy.method = request->method_given ? request->strategy.method : MATPOW_AUTO;
-    request->stdout_taken = is_standard(request->output) || is_standard(request->matrix_path);
+    fill_in(request);
     return true;
 }

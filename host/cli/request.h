@@ -16,7 +16,7 @@ typedef struct {
     uint64_t exponents[MATPOW_MOST_EXPONENTS];
     int exponent_count;
     const char *exponent_text; /* as typed */
-    bool inverse;              /* they were negative */
+    bool inverse;              /* they were negative, or 0 */
 
     double damping, tolerance; /* or UNSET */
     const char *restart, *start, *matrix_path;
@@ -46,7 +46,18 @@ typedef struct {
 
 bool request_parse(int count, char **arguments, Request *request, Error *error);
 
-/* "50", "1e18", "2^40", "1..20" or a list of these with commas. */
-bool parse_exponents(const char *text, Request *request, Error *error);
+/* ---- exponents.c ---- */
 
-extern const char help_text[];
+/* "50", "1e18", "2^40+1", "-2", "1..20" or a list of these with commas. */
+bool parse_exponents(const char *text, Request *request, Error *error);
+bool parse_modulus(const char *text, uint64_t *modulus, Error *error);
+
+/* ---- conflicts.c ---- */
+
+/* Refuses flags that make no sense together. */
+bool check_conflicts(const Request *request, Error *error);
+
+static inline bool is_standard_stream(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}

@@ -1,6 +1,7 @@
 /* What a person reads after a walk. */
 #include <math.h>
 
+#include "cli/style.h"
 #include "cli/walk.h"
 
 static bool is_chain(const Run *run, const matpow_walk_job *job)
@@ -47,8 +48,10 @@ static void print_bar(double share, FILE *report)
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
     int length = (int)lround(share * COLUMNS * 8);
     fputs(length > 0 ? "  " : "", report);
+    fputs(style_code(report, ACCENT), report);
     for (; length > 0; length -= 8)
         fputs(eighths[smaller(length, 8)], report);
+    fputs(style_code(report, PLAIN), report);
 }
 
 static void print_ranks(const Run *run, const Rank *ranks, FILE *report)
@@ -64,8 +67,8 @@ static void print_ranks(const Run *run, const Rank *ranks, FILE *report)
     int decimals = 6; /* or more, to give the best score five digits */
     while (decimals < MOST_DECIMALS && best * pow(10, decimals) < 1e4)
         decimals++;
-    fprintf(report, "%*s  %*s  %*s\n", rank_width, "rank", label_width, "node", decimals + 2,
-            "score");
+    fprintf(report, "%s%*s  %*s  %*s%s\n", style_code(report, BOLD), rank_width, "rank",
+            label_width, "node", decimals + 2, "score", style_code(report, PLAIN));
     for (int64_t i = 0; i < run->top; i++) {
         fprintf(report, "%*ld  ", rank_width, i + 1);
         print_aligned(report, node_label(&run->matrix.nodes, ranks[i].node, room), label_width);
