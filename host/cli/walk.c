@@ -27,18 +27,25 @@ static bool sums_to_one(Summary summary)
            fabs(summary.sums.most - 1) <= slack;
 }
 
-static bool check_orientation(const Run *run, Error *error)
+static bool may_be_transposed(const Run *run)
 {
-    Summary columns;
-    if (!run->summary.fractional || sums_to_one(run->summary) || run->request->normalize)
-        return true;
-    if (!matrix_summarise(&run->matrix, true, &columns, error))
-        return false;
-    return !sums_to_one(columns) ||
+    return run->summary.fractional && !sums_to_one(run->summary) && !run->request->normalize;
+}
+
+bool walk_check_columns(const Run *run, Summary columns, Error *error)
+{
+    return !may_be_transposed(run) || !sums_to_one(columns) ||
            fail(error, MATPOW_BAD_INPUT,
                 "%s: its columns sum to 1 and its rows do not; %s --transpose to walk from column "
                 "to row, or say --normalize to scale the rows",
                 run->matrix.name, run->request->input.transpose ? "leave out" : "say");
+}
+
+static bool check_orientation(const Run *run, Error *error)
+{
+    Summary columns;
+    return !may_be_transposed(run) || (matrix_summarise(&run->matrix, true, &columns, error) &&
+                                       walk_check_columns(run, columns, error));
 }
 
 /* The short form on a GPU is the pipeline to show: our squaring, checked against cuBLAS's. */
@@ -62,8 +69,7 @@ static matpow_method default_method(const Run *run, const Walker *walker,
     return !job->whole && job->steps <= MATPOW_MOST_STEPS ? MATPOW_STEP : MATPOW_AUTO;
 }
 
-/* All but the graph, which may change. */
-static matpow_walk_job job_of(const Run *run, const Walker *walker)
+matpow_walk_job walk_job_of(const Run *run, const Walker *walker)
 {
     const Request *request = run->request;
     bool chain = request->command == SHORT_FORM && sums_to_one(run->summary);
@@ -153,10 +159,10 @@ static bool walk_queries(Run *run, Walker *walker, Error *error)
         !matpow_compare_walk(run->plan, &input, &run->walk, &comparison, error))
         return false;
     run_tally(run, &comparison);
-    return rank_queries(run, error);
+    return true;
 }
 
-static bool reserve_results(Run *run, const Walker *walker, Error *error)
+bool walk_reserve_results(Run *run, const Walker *walker, Error *error)
 {
     int64_t n = run->matrix.rows;
     int64_t queries = walker->job.queries;
@@ -215,16 +221,21 @@ static bool walk_to_matrix(Run *run, Walker *walker, Error *error)
     return done;
 }
 
-bool walk_rank(Run *run, Walker *walker, Error *error)
+bool walk_deliver(Run *run, Walker *walker, Error *error)
 {
-    if (!reserve_results(run, walker, error) ||
-        !(run->request->matrix_path ? walk_to_matrix : walk_queries)(run, walker, error) ||
-        !write_results(run, error))
+    if (!rank_queries(run, error) || !write_results(run, error))
         return false;
     FILE *report = run_begin_report(run);
     if (report)
         report_walk(run, &walker->job, report);
     return run_check_agreement(run, error);
+}
+
+bool walk_rank(Run *run, Walker *walker, Error *error)
+{
+    return walk_reserve_results(run, walker, error) &&
+           (run->request->matrix_path ? walk_to_matrix : walk_queries)(run, walker, error) &&
+           walk_deliver(run, walker, error);
 }
 
 static bool read_vectors(const Run *run, const char *given, Vectors *vectors, Error *error)
@@ -233,7 +244,7 @@ static bool read_vectors(const Run *run, const char *given, Vectors *vectors, Er
            vectors_read(given, &run->matrix.nodes, DISTRIBUTIONS, vectors, error);
 }
 
-static bool read_queries(const Run *run, Walker *walker, Error *error)
+bool walk_read_queries(const Run *run, Walker *walker, Error *error)
 {
     const Request *request = run->request;
     if (!read_vectors(run, request->restart, &walker->restarts, error) ||
@@ -251,7 +262,7 @@ static bool read_queries(const Run *run, Walker *walker, Error *error)
 
 static bool plan_and_walk(Run *run, Walker *walker, Error *error)
 {
-    walker->job = job_of(run, walker);
+    walker->job = walk_job_of(run, walker);
     run->arithmetic = walker->job.type == MATPOW_F32 ? "f32" : "f64";
     if (walker->job.strategy.explain_only)
         return walk_plan(run, walker, error) && run_explain(run);
@@ -269,7 +280,7 @@ bool command_walk(Run *run, Error *error)
     bool done = (!request->output || write_check(request->output, 1, error)) &&
                 (!request->matrix_path || write_check(request->matrix_path, 1, error)) &&
                 run_read(run, error) && check_orientation(run, error) &&
-                read_queries(run, &walker, error) && run_open(run, error) &&
+                walk_read_queries(run, &walker, error) && run_open(run, error) &&
                 plan_and_walk(run, &walker, error);
     vectors_free(&walker.restarts);
     vectors_free(&walker.starts);

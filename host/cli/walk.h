@@ -12,10 +12,23 @@ typedef struct {
     Error unsettled;          /* a walk that has not settled still has a result, so this waits */
 } Walker;
 
+/* Refuses weights that sum to 1 by columns and not by rows. */
+bool walk_check_columns(const Run *run, Summary columns, Error *error);
+
+bool walk_read_queries(const Run *run, Walker *walker, Error *error);
+
+/* All but the graph, which may change. */
+matpow_walk_job walk_job_of(const Run *run, const Walker *walker);
+
 /* Plans for the graph as it is now, in place of any earlier plan. */
 bool walk_plan(Run *run, Walker *walker, Error *error);
 
-/* Walks every query, writes the files and reports. */
+bool walk_reserve_results(Run *run, const Walker *walker, Error *error);
+
+/* Ranks the run's scores, writes the files and reports. */
+bool walk_deliver(Run *run, Walker *walker, Error *error);
+
+/* Walks every query, and delivers the scores. */
 bool walk_rank(Run *run, Walker *walker, Error *error);
 
 /* The same, and again after each group of changes on stdin. */
