@@ -201,6 +201,7 @@ typedef struct {
         *to; /* rows and columns, from 0, in any order; they must outlive the plan */
     matpow_question question;
     int64_t width;
+    bool same_weights; /* a promise that every run brings the same, so steps load them only once */
 } matpow_sparse_job;
 
 matpow_plan *matpow_plan_sparse(matpow_context *context, const matpow_sparse_job *job,
@@ -336,6 +337,7 @@ typedef struct {
     bool whole;       /* form all of G^K, at any size */
     matpow_type type; /* of the arithmetic; values cross this interface as doubles */
     matpow_strategy strategy;
+    int64_t first_row, row_count; /* if given, a whole walk forms only these rows, by steps */
 } matpow_walk_job;
 
 typedef struct {

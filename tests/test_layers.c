@@ -27,6 +27,12 @@ static bool is_one_of(const char *name, const char *const *names)
     return *names;
 }
 
+/* Squaring across machines is one more monoid. */
+static bool is_the_one_power(int layer, const char *name)
+{
+    return layer == layer_of("mpi/") && strcmp(name, "algebra/power.h") == 0;
+}
+
 static void check_include(const char *path, char bracket, const char *name)
 {
     static const char *const pure[] = {"assert.h", "float.h",   "math.h",   "setjmp.h",
@@ -39,7 +45,8 @@ static void check_include(const char *path, char bracket, const char *name)
         CHECK_THAT(path[0] == 'h' || is_one_of(name, pure), "%s is pure, and includes <%s>", path,
                    name);
     else if (own >= layer_of("io/"))
-        CHECK_THAT(is_one_of(name, public) || (other >= layer_of("io/") && other <= own),
+        CHECK_THAT(is_one_of(name, public) || is_the_one_power(own, name) ||
+                       (other >= layer_of("io/") && other <= own),
                    "%s is a client of matpow.h, and includes %s", path, name);
     else
         CHECK_THAT(strcmp(name, "matpow.h") == 0 || (other >= 0 && other <= own), "%s includes %s",

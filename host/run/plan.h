@@ -29,6 +29,7 @@ typedef struct {
     Panels panels;
     Executor *executor; /* once it is adopted */
     void *input;
+    bool weights_loaded; /* and promised not to change */
 } Stepping;
 
 typedef struct {

@@ -150,9 +150,13 @@ bool check_vectors(const SparseJob *sparse, const void *vectors, Error *error)
 static bool run_sparse(matpow_plan *plan, Data data, Outcome *outcome, Error *error)
 {
     const SparseJob *job = &plan->sparse->job;
-    return check_weights(job, data.entries, error) && check_vectors(job, data.vectors, error) &&
-           compute(plan, data.entries, data.vectors, data.output, outcome, error) &&
-           conclude(plan, job->job.type, outcome, error);
+    bool *loaded = &plan->sparse->stepping.weights_loaded;
+    if ((!*loaded && !check_weights(job, data.entries, error)) ||
+        !check_vectors(job, data.vectors, error) ||
+        !compute(plan, data.entries, data.vectors, data.output, outcome, error))
+        return false;
+    *loaded = plan->order.job.same_weights;
+    return conclude(plan, job->job.type, outcome, error);
 }
 
 const Kind sparse_kind = {build_sparse, run_sparse};

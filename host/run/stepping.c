@@ -66,23 +66,31 @@ bool adopt_panels(matpow_plan *plan, Stepping *stepping, Error *error)
     return adopt_program(plan, program, error);
 }
 
+static void load_weights(const Stepping *stepping, const void *weights, void *entries)
+{
+    const Job *job = &stepping->job.job;
+    const Slices *slices = &stepping->panels.slices;
+    fill_scalars(entries, job->type, slices->entries, job->semiring->zero);
+    for (int64_t edge = 0; edge < stepping->job.pattern.edges; edge++)
+        set_scalar(entries, job->type, slices->entry_of[edge], weight_at(job, weights, edge));
+}
+
 bool run_panels(const Stepping *stepping, const void *weights, const void *vectors, void *output,
                 Outcome *outcome, Error *error)
 {
     const Job *job = &stepping->job.job;
-    const Slices *slices = &stepping->panels.slices;
-    size_t bytes = type_facts(job->type)->bytes, values = (size_t)vector_values(&stepping->job);
-    char *own_vectors = (char *)stepping->input + slices->entries * bytes;
-    fill_scalars(stepping->input, job->type, slices->entries, job->semiring->zero);
-    for (int64_t edge = 0; edge < stepping->job.pattern.edges; edge++)
-        set_scalar(stepping->input, job->type, slices->entry_of[edge],
-                   weight_at(job, weights, edge));
+    size_t values = (size_t)vector_values(&stepping->job),
+           bytes = values * type_facts(job->type)->bytes;
+    Arrays arrays = whole_arrays(stepping->panels.program, stepping->input, output);
+    if (stepping->weights_loaded && values)
+        arrays.input_bytes = bytes;
+    else
+        load_weights(stepping, weights, (char *)stepping->input + bytes);
     if (values)
-        memcpy(own_vectors, vectors, values * bytes);
+        memcpy(stepping->input, vectors, bytes);
     for (size_t i = 0; i < values && job->type == MATPOW_I64; i++)
-        set_scalar(own_vectors, job->type, i, get_scalar(vectors, domain_of(job), i));
-    return execute(stepping->executor,
-                   whole_arrays(stepping->panels.program, stepping->input, output), outcome, error);
+        set_scalar(stepping->input, job->type, i, get_scalar(vectors, domain_of(job), i));
+    return execute(stepping->executor, arrays, outcome, error);
 }
 
 void densify(const SparseJob *sparse, const void *weights, int64_t side, void *matrix)

@@ -26,6 +26,12 @@ static bool check_job(Arena *arena, const matpow_walk_job *job, Error *error)
                     "a walk needs a tolerance that is not negative, and f32 or f64");
     if (job->queries < 0 || (job->queries > 1 && job->whole))
         return fail(error, MATPOW_USAGE, "a whole walk has one query");
+    if (job->row_count &&
+        !(job->whole && (job->steps || job->tolerance > 0) && job->first_row >= 0 &&
+          job->row_count > 0 && job->row_count < job->nodes &&
+          job->first_row <= job->nodes - job->row_count))
+        return fail(error, MATPOW_USAGE,
+                    "rows are some, and not all, of a whole walk that takes a step");
     return check_host_memory(arena, 84.0 * job->nodes + (job->weighted ? 20.0 : 4.0) * job->edges,
                              error) &&
            check_edges(pattern_of(job), error);
@@ -70,9 +76,11 @@ static int64_t rows_that_fit(const matpow_plan *plan)
     const matpow_walk_job *job = &plan->walk->job;
     double room = fmin((double)plan->target.memory, (double)matpow_host_memory());
     double row = (job->nodes + 1.0) * type_facts(job->type)->bytes;
-    if (!job->whole || row * job->nodes < 0.75 * room)
+    if (!job->whole || (!job->row_count && row * job->nodes < 0.75 * room))
         return job->nodes;
-    return larger(1, smaller((int64_t)(fmin(room / COPIES, LARGEST_WINDOW) / row), job->nodes - 1));
+    int64_t fit = larger(1, (int64_t)(fmin(room / COPIES, LARGEST_WINDOW) / row));
+    int64_t rows = job->row_count ? job->row_count : larger(1, job->nodes - 1);
+    return divide_up(rows, divide_up(rows, fit));
 }
 
 static double sketch_hub(matpow_plan *plan, uint64_t k, Error *obstacle)
@@ -100,7 +108,8 @@ static Whole sketch_whole(matpow_plan *plan)
     Walk *walk = plan->walk;
     uint64_t k = walk->job.tolerance > 0 ? most_steps(&walk->job) : walk->job.steps;
     matpow_power_job request = {walk->job.nodes, 1, &k, 1, walk->job.type};
-    bool only_steps = plan->strategy.method == MATPOW_STEP || is_forced(plan, "panel");
+    bool only_steps =
+        plan->strategy.method == MATPOW_STEP || is_forced(plan, "panel") || walk->job.row_count;
     bool only_squares =
         !only_steps && (plan->strategy.method == MATPOW_SQUARE || plan->strategy.kernel);
     Whole whole = {.squaring = INFINITY, .stepping = INFINITY};

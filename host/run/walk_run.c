@@ -102,8 +102,10 @@ static bool run_windows(const Walk *walk, matpow_walk_result *result, Outcome *o
     int64_t height = walk->stepping.job.width;
     run_on_host(walk, result->scores, outcome);
     int64_t steps = outcome->steps;
-    for (int64_t first = 0; first < walk->job.nodes; first += height) {
-        int64_t rows = smaller(height, walk->job.nodes - first);
+    int64_t first = walk->job.row_count ? walk->job.first_row : 0;
+    for (int64_t end = first + (walk->job.row_count ? walk->job.row_count : walk->job.nodes);
+         first < end; first += height) {
+        int64_t rows = smaller(height, end - first);
         if (!run_through_hub(walk, first, rows, outcome, error) ||
             !deliver_rows(walk, rows, result, error))
             return false;

@@ -31,7 +31,8 @@ void launch_product(Chain *chain, const Operands *operands)
 
 static double buffer_bytes(const Chain *chain)
 {
-    return (double)chain->job->count * chain->side * chain->side * type_facts(chain->value)->bytes;
+    double each = chain->packed ? 1.0 / 8 : type_facts(chain->value)->bytes;
+    return (double)chain->job->count * chain->side * chain->side * each;
 }
 
 /* A check makes the host wait, so one is placed only after enough work to hide it, and only where
@@ -101,8 +102,8 @@ static Argument *place_steps(const Builder *builder, Slots slots, bool delivered
 static void survey_input(Builder *builder)
 {
     Chain *chain = builder->chain;
-    bool symmetry = chain->seconds * product_count(&builder->schedule) >
-                    200 * launch_seconds(chain->program->target);
+    bool symmetry = !chain->packed && chain->seconds * product_count(&builder->schedule) >
+                                          200 * launch_seconds(chain->program->target);
     chain->program->seeks_symmetry = symmetry;
     bool needed = symmetry || chain->job->rescale;
     Argument flags = needed ? add_flags(chain->program, chain->job->count) : integer(0);
@@ -172,7 +173,7 @@ static void add_step(Builder *builder, int index)
 {
     const Job *job = builder->chain->job;
     const Step *step = &builder->schedule.steps[index];
-    if (builder->padded && step->last_use == index && !job->rescale) {
+    if (builder->padded && step->last_use == index && !job->rescale && !builder->chain->packed) {
         multiply(builder, step->left, step->right, result_place(job, step->result), true);
         return;
     }
@@ -204,8 +205,9 @@ void build_chain(Chain *chain)
 {
     const Job *job = chain->job;
     Builder builder = {chain,
-                       {chain->program, job, chain->value, chain->side},
-                       .padded = chain->side != job->size || chain->value != job->type};
+                       {chain->program, job, chain->value, chain->side, chain->packed},
+                       .padded =
+                           chain->side != job->size || chain->value != job->type || chain->packed};
     Slots slots = choose_schedule(&builder);
     builder.totals = builder.places = place_steps(&builder, slots, !job->sums, NULL);
     if (job->sums && !job->semiring->is.selective)

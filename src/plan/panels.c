@@ -201,7 +201,7 @@ typedef struct {
     int kernel;
     Panel *panels;
     int count;
-    Argument list, slices, sources, node_at, live_rows, results, vectors, state;
+    Argument list, slices, sources, node_at, live_rows, results, weights, state;
 } Launcher;
 
 static void launch_panels(const Launcher *launcher, int first, int end, int64_t step,
@@ -218,7 +218,7 @@ static void launch_panels(const Launcher *launcher, int first, int end, int64_t 
     LAUNCH(planner->program, launcher->kernel, (end - first) * shares, share * planner->seconds,
            offset(launcher->list, first * (int64_t)sizeof(Panel)), launcher->slices,
            launcher->sources, launcher->node_at, launcher->live_rows, launcher->results,
-           buffer(BUFFER_INPUT), launcher->vectors, buffer(BUFFER_OUTPUT), launcher->state,
+           launcher->weights, buffer(BUFFER_INPUT), buffer(BUFFER_OUTPUT), launcher->state,
            buffer(BUFFER_STATUS), integer(step), integer(last_step), integer(shares),
            integer(sparse->width), integer(row_stride), integer(column_stride),
            integer((int64_t)result_values(sparse)), integer(planner->pieces.row_of[nodes - 1]));
@@ -314,7 +314,8 @@ static Launcher make_launcher(const Planner *planner, const Slices *slices)
     launcher.node_at = add_buffer(program, places, pieces->node_at);
     launcher.live_rows = add_buffer(program, places, pieces->live_rows);
     launcher.results = add_results(planner);
-    launcher.vectors = offset(buffer(BUFFER_INPUT), slices->entries * planner->bytes);
+    launcher.weights =
+        offset(buffer(BUFFER_INPUT), (int64_t)vector_values(planner->sparse) * planner->bytes);
     return launcher;
 }
 

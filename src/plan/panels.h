@@ -24,7 +24,7 @@ static inline bool has_vectors(const SparseJob *sparse)
     return sparse->question == MATPOW_ROWS || sparse->question == MATPOW_COLUMNS;
 }
 
-/* The program's input is a weight for each of the slices' entries, then the vectors. It delivers
+/* The program's input is the vectors, then a weight for each of the slices' entries. It delivers
  * each exponent above 0 at its first place in the list. */
 typedef struct {
     Program *program;

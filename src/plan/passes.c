@@ -22,6 +22,8 @@ static const PassFacts facts[PASS_COUNT] = {
     [PASS_ADD] = {"add", "Adds one matrix to another.", 3},
     [PASS_PEAK] = {"peak", "Finds the largest magnitude.", 1, .cuda_only = true},
     [PASS_HALVE] = {"halve", "Splits each f32 into two f16.", 2, .cuda_only = true},
+    [PASS_GAUGE] = {"gauge", "Finds how few bits hold every length.", 1, .cuda_only = true},
+    [PASS_FLIP] = {"flip", "Transposes a matrix of bits.", 2, .cuda_only = true},
 };
 
 /* A warp takes a line on a GPU. On a CPU a block is long enough to be worth handing to a thread. */
@@ -44,19 +46,22 @@ static int make_kernel(Passes *passes, Pass pass)
     Program *program = passes->program;
     int lines = lines_per_block(program->target);
     Source source = begin_kernel(program, passes->job, passes->value, 32 * lines, facts[pass].name,
-                                 NULL, facts[pass].summary);
+                                 passes->packed ? "bits" : NULL, facts[pass].summary);
     source_constant(&source, "LINES", lines, "for each block");
     source_constant(&source, "ARITHMETIC", passes->job->semiring->is.arithmetic,
                     "ordinary + and *");
     source_skeleton(&source, "pass.h");
-    source_skeleton(&source, facts[pass].cuda_only ? "range.cu" : "stochastic.h");
+    const char *shared = facts[pass].cuda_only ? "range.cu" : "stochastic.h";
+    source_skeleton(&source, passes->packed ? "bits.h" : shared);
     bool vectors = facts[pass].cpu_vectors && !program->target->gpu;
     if (vectors)
         source_vectors(&source, vector_width(program->target, MATPOW_F64, INT64_MAX));
-    if (pass == PASS_ADD)
+    if (pass == PASS_ADD && !passes->packed)
         source_addition(&source);
     const char *suffix = vectors ? "c" : facts[pass].cuda_only ? "cu" : "h";
-    source_skeleton(&source, format_text(program->arena, "pass_%s.%s", facts[pass].name, suffix));
+    source_skeleton(&source,
+                    format_text(program->arena, "%s_%s.%s", passes->packed ? "bits" : "pass",
+                                facts[pass].name, suffix));
     return add_kernel(program, &source, 0);
 }
 
@@ -68,6 +73,8 @@ void launch_pass(Passes *passes, Pass pass, Argument from, Argument to, Argument
         passes->kernels[pass] = make_kernel(passes, pass) + 1;
     int64_t lines = passes->job->count * passes->side;
     double bytes = (double)lines * passes->side * type_facts(passes->value)->bytes;
+    if (passes->packed) /* only the caller's side of a copy is wide */
+        bytes /= pass == PASS_PAD || pass == PASS_CROP ? 2 : 8 * type_facts(passes->value)->bytes;
     LAUNCH(program, passes->kernels[pass] - 1, divide_up(lines, lines_per_block(program->target)),
            facts[pass].trips * bytes / program->target->bandwidth, from, to, flags, extra,
            buffer(BUFFER_STATUS), integer(passes->job->size), integer(passes->side),

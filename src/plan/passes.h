@@ -15,6 +15,8 @@ typedef enum {
     PASS_ADD,
     PASS_PEAK,
     PASS_HALVE,
+    PASS_GAUGE,
+    PASS_FLIP,
     PASS_COUNT
 } Pass;
 
@@ -23,6 +25,7 @@ typedef struct {
     const Job *job;
     Type value;
     int64_t side;
+    bool packed;             /* buffers hold bits, and the skeletons are kernels/bits_*.h */
     int kernels[PASS_COUNT]; /* one more than the kernel's index, once it is made */
 } Passes;
 
