@@ -66,6 +66,13 @@ struct Device {
                    Error *error);
     bool (*replay)(Device *device, Queue *queue, void *recording, Error *error);
     void (*forget)(Device *device, void *recording);
+
+    /* Null where the device's memory is the host's. These serve callers who hold arrays there. */
+    bool (*holds)(Device *device, Address address, bool *held, Error *error);
+    bool (*copy)(Device *device, Queue *queue, Address to, Address from, size_t bytes,
+                 Error *error); /* and waits */
+    /* Waits for the work in a caller's stream, and makes of it a queue that is only for copies. */
+    bool (*join)(Device *device, void *stream, Queue *queue, Error *error);
 };
 
 Device *open_cpu(int threads, Error *error);

@@ -182,9 +182,10 @@ static bool advance(Executor *executor, double seconds, Error *error)
                          executor->done / executor->program->seconds / executor->repeat, error);
 }
 
+/* A recording holds the addresses of the program's own buffers. */
 static bool take_turn(Executor *executor, const Stretch *stretch, void *recording, Error *error)
 {
-    if (recording)
+    if (recording && executor->arrays != IN_PLACE)
         return executor->device->replay(executor->device, &executor->queue, recording, error) &&
                advance(executor, stretch->seconds, error);
     for (int i = 0; i < stretch->launch_count; i++)
@@ -237,21 +238,52 @@ static bool compute(Executor *executor, Outcome *outcome, Error *error)
     return done;
 }
 
-static bool transfer(Executor *executor, Arrays arrays, bool inward, Outcome *outcome, Error *error)
+static bool bring_in(Executor *executor, Arrays arrays, Error *error)
 {
     Device *device = executor->device;
+    Address to = executor->addresses[BUFFER_INPUT];
+    if (executor->arrays == ON_HOST)
+        return device->upload(device, &executor->queue, to, arrays.input, arrays.input_bytes,
+                              error);
+    return device->copy(device, &executor->queue, to, (uintptr_t)arrays.input, arrays.input_bytes,
+                        error);
+}
+
+static bool take_out(Executor *executor, Arrays arrays, Error *error)
+{
+    Device *device = executor->device;
+    Queue *queue = &executor->queue;
     size_t spacing = (size_t)executor->program->buffers[BUFFER_OUTPUT].bytes / arrays.results;
+    bool done = true;
+    for (int i = 0; i < arrays.results && done; i++) {
+        char *to = (char *)arrays.output + i * arrays.output_stride;
+        Address from = executor->addresses[BUFFER_OUTPUT] + i * spacing;
+        done = executor->arrays == ON_HOST
+                   ? device->download(device, queue, to, from, arrays.output_bytes, error)
+                   : device->copy(device, queue, (uintptr_t)to, from, arrays.output_bytes, error);
+    }
+    return done;
+}
+
+static bool transfer(Executor *executor, Arrays arrays, bool inward, Outcome *outcome, Error *error)
+{
     double start = now();
     begin_range(inward ? "upload" : "download");
-    bool done =
-        !inward || device->upload(device, &executor->queue, executor->addresses[BUFFER_INPUT],
-                                  arrays.input, arrays.input_bytes, error);
-    for (int i = 0; i < arrays.results && done && !inward; i++)
-        done = device->download(
-            device, &executor->queue, (char *)arrays.output + i * arrays.output_stride,
-            executor->addresses[BUFFER_OUTPUT] + i * spacing, arrays.output_bytes, error);
+    bool done = (inward ? bring_in : take_out)(executor, arrays, error);
     end_range();
     outcome->transfer_seconds += now() - start;
+    return done;
+}
+
+static bool compute_in_place(Executor *executor, Arrays arrays, Outcome *outcome, Error *error)
+{
+    Address *addresses = executor->addresses;
+    Address own_input = addresses[BUFFER_INPUT], own_output = addresses[BUFFER_OUTPUT];
+    addresses[BUFFER_INPUT] = (uintptr_t)arrays.input;
+    addresses[BUFFER_OUTPUT] = (uintptr_t)arrays.output;
+    bool done = compute(executor, outcome, error);
+    addresses[BUFFER_INPUT] = own_input;
+    addresses[BUFFER_OUTPUT] = own_output;
     return done;
 }
 
@@ -263,11 +295,8 @@ Arrays whole_arrays(const Program *program, const void *input, void *output)
 
 bool execute(Executor *executor, Arrays arrays, Outcome *outcome, Error *error)
 {
-    if (executor->device->target.gpu)
-        return transfer(executor, arrays, true, outcome, error) &&
-               compute(executor, outcome, error) &&
-               transfer(executor, arrays, false, outcome, error);
-    executor->addresses[BUFFER_INPUT] = (uintptr_t)arrays.input;
-    executor->addresses[BUFFER_OUTPUT] = (uintptr_t)arrays.output;
-    return compute(executor, outcome, error);
+    if (!executor->device->target.gpu || executor->arrays == IN_PLACE)
+        return compute_in_place(executor, arrays, outcome, error);
+    return transfer(executor, arrays, true, outcome, error) && compute(executor, outcome, error) &&
+           transfer(executor, arrays, false, outcome, error);
 }

@@ -11,6 +11,10 @@ typedef struct {
 /* Fails if the watcher asks to stop. */
 bool tell_progress(Watcher watcher, double share, Error *error);
 
+/* Where a GPU finds the caller's arrays: on the host; in its own memory, to be copied to and from
+ * the program's buffers; or in its own memory, whole and aligned, to stand in for those. */
+typedef enum { ON_HOST, ON_DEVICE, IN_PLACE } Whereabouts;
+
 typedef struct {
     Device *device;
     const Program *program;
@@ -21,6 +25,7 @@ typedef struct {
     double *times; /* for each repeat */
     int repeat;
     Watcher watcher;
+    Whereabouts arrays;
     double done, told; /* of the run's predicted seconds */
 } Executor;
 

@@ -17,7 +17,7 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
     F(cuDeviceGetAttribute) F(cuDevicePrimaryCtxRetain) F(cuDevicePrimaryCtxRelease)               \
     F(cuCtxPushCurrent) F(cuCtxPopCurrent)                                                         \
     F(cuMemGetInfo) F(cuMemAlloc) F(cuMemFree) F(cuMemsetD8Async) F(cuMemcpyHtoDAsync)             \
-    F(cuMemcpyDtoHAsync)                                                                           \
+    F(cuMemcpyDtoHAsync) F(cuMemcpyDtoDAsync) F(cuPointerGetAttributes)                            \
     F(cuStreamCreate) F(cuStreamDestroy) F(cuStreamSynchronize) F(cuStreamBeginCapture)            \
     F(cuStreamEndCapture) F(cuGraphInstantiateWithFlags) F(cuGraphLaunch) F(cuGraphDestroy)        \
     F(cuGraphExecDestroy)                                                                          \

@@ -44,6 +44,20 @@ static void release(Device *device, Address address)
         driver_of(device)->cuMemFree(address);
 }
 
+/* An address that CUDA does not know leaves the attributes zero. */
+static bool holds(Device *device, Address address, bool *held, Error *error)
+{
+    const Gpu *gpu = (const Gpu *)device;
+    CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                   CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    unsigned type = 0;
+    int ordinal = 0;
+    bool done = CALL(&gpu->driver, error, cuPointerGetAttributes, LENGTH(names), names,
+                     (void *[]){&type, &ordinal}, address);
+    *held = type == CU_MEMORYTYPE_DEVICE && ordinal == gpu->ordinal;
+    return done;
+}
+
 static void close_gpu(Device *device)
 {
     Gpu *gpu = (Gpu *)device;
@@ -134,7 +148,9 @@ Device *open_cuda(int ordinal, const char *profile, Error *error)
                        .leave = leave,
                        .free_memory = free_memory,
                        .allocate = allocate,
-                       .release = release};
+                       .release = release,
+                       .holds = holds};
+    gpu->ordinal = ordinal;
     add_module_functions(device);
     add_queue_functions(device);
     if (open_driver(&gpu->driver, error) && find_gpu(gpu, ordinal, error) &&

@@ -9,6 +9,7 @@ typedef struct {
     Driver driver;
     Nvrtc nvrtc;
     Output output;
+    int ordinal;
     CUdevice handle;
     CUcontext context;
     char sources[PATH_MAX]; /* the folder where line information points */

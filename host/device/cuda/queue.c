@@ -76,6 +76,18 @@ static bool download(Device *device, Queue *queue, void *to, Address from, size_
            wait(device, queue, error);
 }
 
+static bool copy(Device *device, Queue *queue, Address to, Address from, size_t bytes, Error *error)
+{
+    return CALL(driver_of(device), error, cuMemcpyDtoDAsync, to, from, bytes, queue->stream) &&
+           wait(device, queue, error);
+}
+
+static bool join(Device *device, void *stream, Queue *queue, Error *error)
+{
+    *queue = (Queue){stream ? stream : CU_STREAM_LEGACY};
+    return wait(device, queue, error);
+}
+
 /* kernels/entry.cu does the waiting. Graphs have carried such edges since CUDA 12.3. */
 static bool can_start_early(const Gpu *gpu)
 {
@@ -145,6 +157,8 @@ void add_queue_functions(Device *device)
     device->clear = clear;
     device->upload = upload;
     device->download = download;
+    device->copy = copy;
+    device->join = join;
     device->launch = launch;
     device->record = record;
     device->replay = replay;

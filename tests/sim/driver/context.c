@@ -18,6 +18,11 @@ CUcontext current_context(void)
     return depth && stack[depth - 1]->references ? stack[depth - 1] : NULL;
 }
 
+CUdevice device_of(CUcontext context)
+{
+    return (CUdevice)(context - contexts);
+}
+
 CUresult check_device(CUdevice device)
 {
     return device >= 0 && device < settings()->device_count ? CUDA_SUCCESS

@@ -42,6 +42,7 @@ struct CUctx_st {
 };
 bool is_initialized(void);
 CUcontext current_context(void);
+CUdevice device_of(CUcontext context);
 CUresult check_device(CUdevice device);
 
 /* objects.c */

@@ -8,7 +8,7 @@ typedef struct {
 } Allocation;
 
 typedef struct {
-    CUdeviceptr device;
+    CUdeviceptr device, other;
     size_t bytes;
     const void *source;
     void *destination;
@@ -72,6 +72,24 @@ CUresult cuMemFree(CUdeviceptr address)
     return object_destroy(&allocation_class, allocation, status ? status : refuse_if_capturing());
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): cuda.h declares it
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void **values,
+                                CUdeviceptr address)
+{
+    ENTER(NEEDS_INIT);
+    const Allocation *owner = object_next(&allocation_class, NULL);
+    while (owner && address - owner->address >= owner->bytes)
+        owner = object_next(&allocation_class, owner);
+    for (unsigned i = 0; i < count; i++)
+        if (names[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
+            *(unsigned *)values[i] = owner ? CU_MEMORYTYPE_DEVICE : 0;
+        else if (names[i] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+            *(int *)values[i] = owner ? device_of(owner->object.context) : CU_DEVICE_INVALID;
+        else
+            return misuse(CUDA_ERROR_NOT_SUPPORTED, "attribute %d is not simulated", names[i]);
+    return CUDA_SUCCESS;
+}
+
 CUresult device_data(const char *what, CUdeviceptr address, size_t bytes, Intent intent,
                      uint8_t **data)
 {
@@ -102,6 +120,16 @@ static CUresult copy_to_host(const void *arguments)
     return CUDA_SUCCESS;
 }
 
+static CUresult copy_on_device(const void *arguments)
+{
+    const Transfer *transfer = arguments;
+    uint8_t *from, *to;
+    TRY(device_data("a copy on the device", transfer->other, transfer->bytes, READ, &from));
+    TRY(device_data("a copy on the device", transfer->device, transfer->bytes, WRITE, &to));
+    memmove(to, from, transfer->bytes);
+    return CUDA_SUCCESS;
+}
+
 static CUresult fill(const void *arguments)
 {
     const Transfer *transfer = arguments;
@@ -124,17 +152,23 @@ static CUresult submit(CUstream stream, Task *task, Transfer transfer)
 CUresult cuMemcpyHtoDAsync(CUdeviceptr device, const void *host, size_t bytes, CUstream stream)
 {
     ENTER(NEEDS_CONTEXT);
-    return submit(stream, copy_to_device, (Transfer){device, bytes, .source = host});
+    return submit(stream, copy_to_device, (Transfer){device, .bytes = bytes, .source = host});
 }
 
 CUresult cuMemcpyDtoHAsync(void *host, CUdeviceptr device, size_t bytes, CUstream stream)
 {
     ENTER(NEEDS_CONTEXT);
-    return submit(stream, copy_to_host, (Transfer){device, bytes, .destination = host});
+    return submit(stream, copy_to_host, (Transfer){device, .bytes = bytes, .destination = host});
+}
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
+{
+    ENTER(NEEDS_CONTEXT);
+    return submit(stream, copy_on_device, (Transfer){to, from, bytes});
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr device, unsigned char value, size_t bytes, CUstream stream)
 {
     ENTER(NEEDS_CONTEXT);
-    return submit(stream, fill, (Transfer){device, bytes, .value = value});
+    return submit(stream, fill, (Transfer){device, .bytes = bytes, .value = value});
 }

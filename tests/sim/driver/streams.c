@@ -50,13 +50,27 @@ static const Class stream_class = {"stream", release_stream};
 CUresult stream_check(CUstream stream)
 {
     if (!stream)
-        return misuse(CUDA_ERROR_NOT_SUPPORTED, "the default stream is not simulated");
+        return misuse(CUDA_ERROR_NOT_SUPPORTED, "the null stream is not simulated");
     return object_check(&stream_class, stream);
+}
+
+/* The two default streams, by their names, take tasks and waits. They are as independent as any
+ * others, which is stricter than the driver. */
+static CUresult find_stream(CUstream *stream)
+{
+    static struct CUstream_st legacy[MOST_DEVICES];
+    static _Thread_local struct CUstream_st per_thread[MOST_DEVICES];
+    if (*stream != CU_STREAM_LEGACY && *stream != CU_STREAM_PER_THREAD)
+        return stream_check(*stream);
+    *stream = &(*stream == CU_STREAM_LEGACY ? legacy : per_thread)[device_of(current_context())];
+    if (!(*stream)->object.class)
+        **stream = (struct CUstream_st){{&stream_class}, order_new_stream()};
+    return CUDA_SUCCESS;
 }
 
 CUresult stream_submit(CUstream stream, Task *task, const void *arguments, size_t size)
 {
-    TRY(stream_check(stream));
+    TRY(find_stream(&stream));
     if (stream->capture)
         return graph_record(stream->capture, task, arguments, size);
     stream->latest.ticket++;
@@ -99,6 +113,6 @@ CUresult cuStreamDestroy(CUstream stream)
 CUresult cuStreamSynchronize(CUstream stream)
 {
     ENTER(NEEDS_CONTEXT);
-    TRY(stream_check(stream));
+    TRY(find_stream(&stream));
     return stream->capture ? graph_refuse(stream->capture) : stream_wait_until(stream->latest);
 }
