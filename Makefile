@@ -23,11 +23,16 @@ IO_SOURCES := $(wildcard host/io/*.c)
 CLI_SOURCES := $(wildcard host/cli/*.c)
 INTERNALS := $(BUILD)/internals.o
 
-.PHONY: all run deps clean
-.SECONDARY:
-all: $(COMMAND)
+VERSION := $(shell sed -n 's/.*define MATPOW_VERSION "\(.*\)"/\1/p' src/matpow.h)
+# Until 1.0, each minor version may change the structs.
+SONAME := libmatpow.so.$(basename $(VERSION))
 
--include $(sort $(wildcard host/*/*.mk)) tests/sim/sim.mk tests/tests.mk bench/bench.mk
+.PHONY: all run deps clean install uninstall
+.SECONDARY:
+all: $(COMMAND) $(BUILD)/libmatpow.so
+
+-include $(sort $(wildcard host/*/*.mk)) tests/sim/sim.mk tests/tests.mk tests/python/install.mk \
+    bench/bench.mk
 
 # Rewritten when the options change, such as when a toolkit appears, so that all is rebuilt.
 OPTIONS := $(COMPILE)
@@ -54,12 +59,44 @@ $(INTERNALS): $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/skeletons.o
 	$(CC) -r -nostdlib $^ -o $@
 
 # Names such as `power` stay inside, where they cannot collide with a program's own.
-$(BUILD)/libmatpow.a: $(INTERNALS)
-	objcopy --wildcard --keep-global-symbol='matpow_*' $< $(BUILD)/matpow.o
-	$(RM) $@ && $(AR) rcs $@ $(BUILD)/matpow.o
+$(BUILD)/matpow.o: $(INTERNALS)
+	objcopy --wildcard --keep-global-symbol='matpow_*' $< $@
+
+$(BUILD)/libmatpow.a: $(BUILD)/matpow.o
+	$(RM) $@ && $(AR) rcs $@ $<
+
+# nodelete: OpenMP's threads outlive a dlclose.
+$(BUILD)/libmatpow.so: $(BUILD)/matpow.o
+	$(LINK) -shared $< $(LDLIBS) -Wl,-soname,$(SONAME),-z,nodelete -o $@
+	ln -sf $(@F) $(@D)/$(SONAME)
 
 $(COMMAND): $(call objects,$(CLI_SOURCES) $(IO_SOURCES) src/base/error.c) $(BUILD)/libmatpow.a
 	$(LINK) $^ $(LDLIBS) -o $@
+
+PREFIX ?= /usr/local
+ROOT = $(DESTDIR)$(PREFIX)
+MANUAL := share/man/man1/matpow_gpu.1
+COMPLETION := share/bash-completion/completions/matpow_gpu
+
+install: all $(BUILD)/libmatpow.a
+	install -D -m 755 $(COMMAND) "$(ROOT)/bin/matpow_gpu"
+	install -D -m 644 src/matpow.h "$(ROOT)/include/matpow.h"
+	install -D -m 644 $(BUILD)/libmatpow.a "$(ROOT)/lib/libmatpow.a"
+	install -D -m 755 $(BUILD)/libmatpow.so "$(ROOT)/lib/libmatpow.so.$(VERSION)"
+	ln -sf libmatpow.so.$(VERSION) "$(ROOT)/lib/$(SONAME)"
+	ln -sf $(SONAME) "$(ROOT)/lib/libmatpow.so"
+	install -D -m 644 docs/matpow_gpu.1 "$(ROOT)/$(MANUAL)"
+	install -D -m 644 host/cli/matpow_gpu.bash "$(ROOT)/$(COMPLETION)"
+	printf '%s\n' "prefix=$$(realpath -ms "$(PREFIX)/" | sed 's/ /\\ /g')" 'Name: matpow' \
+	    'Description: Matrix powers and random walks on a GPU or a CPU' 'Version: $(VERSION)' \
+	    'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lmatpow' \
+	    'Libs.private: -fopenmp $(LDLIBS)' | \
+	    install -D -m 644 /dev/stdin "$(ROOT)/lib/pkgconfig/matpow.pc"
+
+uninstall:
+	for file in bin/matpow_gpu include/matpow.h lib/libmatpow.a lib/libmatpow.so lib/$(SONAME) \
+	    lib/libmatpow.so.$(VERSION) lib/pkgconfig/matpow.pc $(MANUAL) $(COMPLETION); \
+	do $(RM) "$(ROOT)/$$file"; done
 
 # What is fetched changes how things are built, so each of these goes on in a second make.
 run:
