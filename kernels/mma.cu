@@ -5,6 +5,7 @@ FUNCTION void run_block(Arguments product, Index block)
     if (is_mirrored(tile))
         return;
     Sums sums = {};
+    load_tile<2>(product, tile, sums);
     over_terms<8>(product, tile, [&](const double *left, const double *right, int k) {
         left += (PART_TOP + GROUP) * A_PITCH + k + MEMBER;
         right += (k + MEMBER) * B_PITCH + PART_LEFT + GROUP;

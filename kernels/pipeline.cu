@@ -15,7 +15,8 @@ struct Tile {
 FUNCTION Tile find_tile(Arguments product, unsigned block)
 {
     constexpr unsigned BAND = 8;
-    unsigned down = (unsigned)product.side / ROWS, across = (unsigned)product.side / COLUMNS;
+    Layout layout = layout_of(product);
+    unsigned down = (unsigned)layout.rows / ROWS, across = (unsigned)layout.columns / COLUMNS;
     unsigned matrix = block / (down * across), index = block % (down * across);
     unsigned first = index / (BAND * across) * BAND, within = index % (BAND * across);
     unsigned height = min(down - first, BAND);
@@ -56,12 +57,13 @@ template <int HEIGHT, int WIDTH, int PITCH> struct Slab {
 template <int STEP, class AddTerms>
 FUNCTION void over_terms(Arguments product, const Tile &tile, AddTerms add_terms)
 {
-    Index side = product.side, start = tile.matrix * side * side;
-    Slab<ROWS, DEPTH, A_PITCH> a(product.a + start + tile.top * side, side, 0);
+    Layout layout = layout_of(product);
+    Index a_pitch = layout.a_pitch, side = layout.pitch, start = tile.matrix * layout.stride;
+    Slab<ROWS, DEPTH, A_PITCH> a(product.a + start + tile.top * a_pitch, a_pitch, 0);
     Slab<DEPTH, COLUMNS, B_PITCH> b(product.b + start + tile.left, side, ROWS * A_PITCH);
-    int slabs = ((int)product.n + DEPTH - 1) / DEPTH;
+    int slabs = ((int)layout.terms + DEPTH - 1) / DEPTH;
     auto fetch = [&](int slab, int stage) {
-        a.fetch(shared_memory() + stage * STAGE, side, DEPTH, slab < slabs);
+        a.fetch(shared_memory() + stage * STAGE, a_pitch, DEPTH, slab < slabs);
         b.fetch(shared_memory() + stage * STAGE, side, DEPTH * side, slab < slabs);
         commit_copies();
     };
@@ -95,21 +97,27 @@ FUNCTION void store_entry(T *c, Index size, bool symmetric, int i, int j, Value 
 /* held.for_each(visit) calls visit(row, column, values) for each run of COUNT that the thread
  * holds. */
 template <int COUNT, class T, class Held>
+FUNCTION bool store_whole(T *c, Index pitch, const Tile &tile, Held &held)
+{
+    bool fault = false;
+    held.for_each([&](int i, int j, const Value *x) {
+        Pack<T, COUNT> run;
+        UNROLL
+        for (int e = 0; e < COUNT; e++)
+            run.at[e] = x[e], fault |= is_fault(x[e]);
+        pack<COUNT>(c + (tile.top + i) * pitch + tile.left + j) = run;
+    });
+    return fault;
+}
+
+template <int COUNT, class T, class Held>
 FUNCTION bool store_runs(T *c, Index size, const Tile &tile, Held &held)
 {
     c += tile.matrix * size * size;
-    bool fault = false;
     bool whole = size % COUNT == 0 && tile.top + ROWS <= size && tile.left + COLUMNS <= size;
-    if (whole && !tile.symmetric) {
-        held.for_each([&](int i, int j, const Value *x) {
-            Pack<T, COUNT> run;
-            UNROLL
-            for (int e = 0; e < COUNT; e++)
-                run.at[e] = x[e], fault |= is_fault(x[e]);
-            pack<COUNT>(c + (tile.top + i) * size + tile.left + j) = run;
-        });
-        return fault;
-    }
+    if (whole && !tile.symmetric)
+        return store_whole<COUNT>(c, size, tile, held);
+    bool fault = false;
     held.for_each([&](int i, int j, const Value *x) {
         UNROLL
         for (int e = 0; e < COUNT; e++) {
@@ -123,10 +131,27 @@ FUNCTION bool store_runs(T *c, Index size, const Tile &tile, Held &held)
 template <int COUNT, class Held>
 FUNCTION void store_tile(Arguments product, const Tile &tile, Held &held)
 {
+#ifdef RECTANGULAR
+    bool fault = store_whole<COUNT>((Value *)product.c + tile.matrix * product.layout.stride,
+                                    product.layout.pitch, tile, held);
+#else
     Index size = product.cropped ? product.n : product.side;
     bool fault = sizeof(Stored) != sizeof(Value) && product.cropped
                      ? store_runs<COUNT>((Stored *)product.c, size, tile, held)
                      : store_runs<COUNT>((Value *)product.c, size, tile, held);
+#endif
     if (fault)
         set_flags(product.status, STATUS_NOT_FINITE);
+}
+
+/* A product that is added to c starts its sums from there. */
+template <int COUNT, class Held>
+FUNCTION void load_tile(Arguments product, const Tile &tile, Held &held)
+{
+    Layout layout = layout_of(product);
+    const Value *c = (const Value *)product.c + tile.matrix * layout.stride;
+    if (layout.adds)
+        held.for_each([&](int i, int j, Value *x) {
+            unpack<COUNT>(x, c + (tile.top + i) * layout.pitch + tile.left + j);
+        });
 }

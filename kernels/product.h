@@ -11,7 +11,22 @@ typedef struct {
 #else
     Index rows, columns; /* of c, that one block makes */
 #endif
+#ifdef RECTANGULAR /* a, b and c are blocks, which on a GPU are made of whole tiles */
+    Layout layout;
+#endif
 } Arguments;
+
+/* In a power's kernel, the compiler sees that most of these are one number. */
+FUNCTION Layout layout_of(Arguments product)
+{
+#ifdef RECTANGULAR
+    return product.layout;
+#else
+    Index side = product.side;
+    Layout square = {side, product.n, side, side, side, side * side, 0};
+    return square;
+#endif
+}
 
 /* Powers of a symmetric matrix are symmetric, so one triangle of c gives the other. */
 FUNCTION bool is_symmetric(Arguments product, Index matrix)

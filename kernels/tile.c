@@ -12,8 +12,9 @@ typedef struct {
 typedef struct {
     const Value *a, *b;
     Value *c;
-    Index n, top, bottom, left, right;
+    Index a_pitch, pitch, top, bottom, left, right;
     Index first, terms; /* of the slab */
+    bool fresh;         /* c holds nothing yet */
     bool symmetric;
 } Panel;
 
@@ -21,9 +22,9 @@ FUNCTION void pack_right(const Panel *panel, Vector *packed)
 {
     Index columns = panel->right - panel->left, whole = columns / STRIP;
     for (Index k = 0; k < panel->terms; k++) {
-        const Value *row = panel->b + (panel->first + k) * panel->n + panel->left;
+        const Value *row = panel->b + (panel->first + k) * panel->pitch + panel->left;
         for (Index j = 0; j < columns; j += LINE)
-            __builtin_prefetch(row + 4 * panel->n + j);
+            __builtin_prefetch(row + 4 * panel->pitch + j);
         for (Index strip = 0; strip < whole; strip++)
             copy_values((Value *)(packed + (strip * panel->terms + k) * PART_VECTORS),
                         row + strip * STRIP, STRIP);
@@ -87,8 +88,8 @@ FUNCTION Mask make_part(const Panel *panel, Place place, int vectors)
     for (; left < end; left++, right += PART_VECTORS)
         add_term(sum, left, place.left_pitch, right, PART_ROWS, vectors);
     settle_part(sum, PART_ROWS, vectors, 1);
-    return panel->first == 0 ? add_part(place.c, place.c_pitch, sum, 1, vectors)
-                             : add_part(place.c, place.c_pitch, sum, 0, vectors);
+    return panel->fresh ? add_part(place.c, place.c_pitch, sum, 1, vectors)
+                        : add_part(place.c, place.c_pitch, sum, 0, vectors);
 }
 
 /* A function of its own, so that the innermost loop has every register. */
@@ -111,14 +112,14 @@ FUNCTION Mask make_edge(const Panel *panel, Place place, Index rows, Index colum
     Part copy;
     clear_part(copy);
     Value *c = place.c;
-    for (Index i = 0; i < rows && panel->first > 0; i++)
-        copy_values((Value *)copy[i], c + i * panel->n, columns);
+    for (Index i = 0; i < rows && !panel->fresh; i++)
+        copy_values((Value *)copy[i], c + i * panel->pitch, columns);
     place.c = (Value *)copy;
     place.c_pitch = STRIP;
     make_columns(panel, &place, columns);
     Mask faults = {0};
     for (Index i = 0; i < rows; i++)
-        faults |= copy_values(c + i * panel->n, (Value *)copy[i], columns);
+        faults |= copy_values(c + i * panel->pitch, (Value *)copy[i], columns);
     return faults;
 }
 
@@ -127,18 +128,19 @@ FUNCTION Mask make_edge(const Panel *panel, Place place, Index rows, Index colum
 FUNCTION Mask sweep(const Panel *panel, Index top, Scratch *scratch)
 {
     enum { PAGE = 4096 };
-    Index n = panel->n, rows = smaller(PART_ROWS, panel->bottom - top);
+    Index n = panel->a_pitch, rows = smaller(PART_ROWS, panel->bottom - top);
     Index end = panel->symmetric ? smaller(panel->right, top + rows) : panel->right;
     const Value *a = panel->a + top * n + panel->first;
     bool whole = rows == PART_ROWS, copied = !whole || n * sizeof(Value) % PAGE == 0;
     for (Index i = 0; i < PART_ROWS && copied; i++)
         copy_values(scratch->a[i], a + smaller(i, rows - 1) * n, panel->terms);
-    Place place = {copied ? *scratch->a : a, .left_pitch = copied ? A_PITCH : n, .c_pitch = n};
+    Place place = {copied ? *scratch->a : a, .left_pitch = copied ? A_PITCH : n,
+                   .c_pitch = panel->pitch};
     Mask faults = {0};
     for (Index strip = 0, j = panel->left; j < end; strip++, j += STRIP) {
         place.ahead = a + (PART_ROWS + smaller(strip, PART_ROWS - 1)) * n;
         place.right = scratch->b + strip * panel->terms * PART_VECTORS;
-        place.c = panel->c + top * n + j;
+        place.c = panel->c + top * panel->pitch + j;
         Index columns = smaller(STRIP, panel->right - j);
         faults |= whole && columns % WIDTH == 0 ? make_columns(panel, &place, columns)
                                                 : make_edge(panel, place, rows, columns);
@@ -149,7 +151,7 @@ FUNCTION Mask sweep(const Panel *panel, Index top, Scratch *scratch)
 /* Copies what lies below the diagonal in the square at (top, left) to above it. */
 FUNCTION void mirror_square(const Panel *panel, Index top, Index left)
 {
-    Index n = panel->n;
+    Index n = panel->pitch;
     if (left + WIDTH > smaller(top, panel->right) || top + WIDTH > panel->bottom) {
         for (Index i = top; i < smaller(top + WIDTH, panel->bottom); i++)
             for (Index j = left; j < smaller(left + WIDTH, smaller(i, panel->right)); j++)
@@ -181,19 +183,23 @@ FUNCTION void mirror(const Panel *panel)
 /* A symmetric product's panels stop at the diagonal, so that none writes where another mirrors. */
 FUNCTION Panel find_panel(Arguments product, Index block)
 {
-    Index n = product.n, down = (n + product.rows - 1) / product.rows;
-    Index across = (n + product.columns - 1) / product.columns, matrix = block / (down * across);
+    Layout layout = layout_of(product);
+    Index down = (layout.rows + product.rows - 1) / product.rows;
+    Index across = (layout.columns + product.columns - 1) / product.columns;
+    Index matrix = block / (down * across);
     Index top = block % down * product.rows, left = block / down % across * product.columns;
-    Index bottom = smaller(n, top + product.rows), start = matrix * n * n;
+    Index bottom = smaller(layout.rows, top + product.rows), start = matrix * layout.stride;
     bool symmetric = is_symmetric(product, matrix);
     return (Panel){product.a + start,
                    product.b + start,
                    (Value *)product.c + start,
-                   n,
+                   layout.a_pitch,
+                   layout.pitch,
                    .top = symmetric && top < left ? left : top,
                    .bottom = bottom,
                    .left = left,
-                   .right = smaller(symmetric ? bottom : n, left + product.columns),
+                   .right = smaller(symmetric ? bottom : layout.columns, left + product.columns),
+                   .fresh = !layout.adds,
                    .symmetric = symmetric};
 }
 
@@ -201,14 +207,15 @@ FUNCTION void run_block(Arguments product, Index block, Scratch *scratch)
 {
     Panel panel = find_panel(product, block);
     Mask faults = {0};
-    for (Index slabs = (panel.n + DEPTH - 1) / DEPTH; slabs > 0 && panel.top < panel.bottom;
+    Index terms = layout_of(product).terms;
+    for (Index slabs = (terms + DEPTH - 1) / DEPTH; slabs > 0 && panel.top < panel.bottom;
          slabs--) {
-        panel.terms = (panel.n - panel.first) / slabs;
+        panel.terms = (terms - panel.first) / slabs;
         pack_right(&panel, scratch->b);
         faults = (Mask){0}; /* only the whole sums count */
         for (Index top = panel.top; top < panel.bottom; top += PART_ROWS)
             faults |= sweep(&panel, top, scratch);
-        panel.first += panel.terms;
+        panel.first += panel.terms, panel.fresh = 0;
     }
     if (panel.symmetric)
         mirror(&panel);

@@ -7,6 +7,7 @@ FUNCTION void run_block(Arguments product, Index block)
     if (is_mirrored(tile))
         return;
     Part<ROWS / PART_ROWS, COLUMNS / PART_COLUMNS> part(threadIdx.x);
+    load_tile<VECTOR>(product, tile, part);
     over_terms<VECTOR>(product, tile, [&](const Value *a, const Value *b, int k) {
         part.add_terms(a, A_PITCH, b, B_PITCH, k);
     });

@@ -1,10 +1,12 @@
 /* The GPU families that make one product in a launch, a tile to a block: by the staged register
  * tile, on f64 tensor cores, or from f16 halves. */
 #include <math.h>
+#include <string.h>
 
 #include "base/integers.h"
 #include "kernels/flags.h"
 #include "plan/chain.h"
+#include "plan/multiplier.h"
 #include "plan/passes.h"
 
 enum { PADDING = 4 }; /* keeps rows aligned, and moves each by the banks that a fragment reads */
@@ -26,11 +28,12 @@ static int stages(const Target *target, const Shape *shape, Type value)
     return (int)smaller(shape->stages, target->shared_per_block / stage_bytes(shape, value));
 }
 
+/* A chain with no side stands for products of blocks. */
 static Source begin_product(const Chain *chain, const Shape *shape, int threads, const char *family,
                             const char *summary)
 {
-    Source source = begin_kernel(chain->program, chain->job, chain->value, threads, family,
-                                 shape->name, summary);
+    Source source = begin_product_kernel(chain->program, chain->job, chain->value, threads, family,
+                                         shape->name, summary, !chain->side);
     source_constant(&source, "ROWS", shape->rows, "of a block's tile");
     source_constant(&source, "COLUMNS", shape->columns, "of a block's tile");
     source_constant(&source, "DEPTH", shape->depth, "terms in a slab");
@@ -39,7 +42,6 @@ static Source begin_product(const Chain *chain, const Shape *shape, int threads,
     source_constant(&source, "PADDING", PADDING, "values after each row of a slab");
     source_constant(&source, "PART_ROWS", shape->part_rows, "of the tile, for one thread or warp");
     source_constant(&source, "PART_COLUMNS", shape->part_columns, "likewise");
-    source_skeleton(&source, "product.h");
     source_skeleton(&source, "range.cu");
     source_skeleton(&source, "copy.cu");
     source_skeleton(&source, "pipeline.cu");
@@ -81,16 +83,22 @@ static int64_t tile_count(const Chain *chain, const Shape *shape)
 }
 
 /* The busiest multiprocessor sets the time. `rate` is its peak, in terms a cycle. */
+static double tiles_seconds(const Target *target, const Shape *shape, int64_t blocks, int64_t terms,
+                            double rate)
+{
+    enum { FILL_CYCLES = 1500, FILL_TERMS = 24 };
+    double work = (double)divide_up(blocks, target->processors) * shape->rows * shape->columns *
+                  (round_up(terms, shape->depth) + FILL_TERMS);
+    return (work / rate / shape->efficiency + FILL_CYCLES) / target->clock;
+}
+
 static Chain tiled_chain(Program *program, const Job *job, const Shape *shape, Type value,
                          double rate)
 {
-    enum { FILL_CYCLES = 1500, FILL_TERMS = 24 };
     int64_t multiple = larger(shape->depth, larger(shape->rows, shape->columns));
     Chain chain = {program, job, value, round_up(job->size, multiple), launch_product};
     chain.blocks = tile_count(&chain, shape);
-    double terms = (double)divide_up(chain.blocks, program->target->processors) * shape->rows *
-                   shape->columns * (round_up(job->size, shape->depth) + FILL_TERMS);
-    chain.seconds = (terms / rate / shape->efficiency + FILL_CYCLES) / program->target->clock;
+    chain.seconds = tiles_seconds(program->target, shape, chain.blocks, job->size, rate);
     return chain;
 }
 
@@ -104,9 +112,8 @@ static Shape deepened(const Shape *shape, Type type)
     return deep;
 }
 
-static const char *build_tile(Program *program, const Job *job, const Shape *flat)
+static const char *tile_obstacle(const Program *program, const Job *job, const Shape *shape)
 {
-    const Shape deep = deepened(flat, job->type), *shape = &deep;
     if (stages(program->target, shape, job->type) < 2)
         return too_small;
     if (is_costly(job->semiring) && shape->part_rows > 2)
@@ -114,21 +121,41 @@ static const char *build_tile(Program *program, const Job *job, const Shape *fla
     if (job->type != MATPOW_F32 &&
         shape->part_rows * shape->part_columns > (program->target->f64_slowdown > 2 ? 16 : 32))
         return "in 64 bits, a part this large costs more registers than it gains";
+    return NULL;
+}
+
+static const char *build_tile(Program *program, const Job *job, const Shape *flat)
+{
+    const Shape deep = deepened(flat, job->type), *shape = &deep;
+    const char *obstacle = tile_obstacle(program, job, shape);
+    if (obstacle)
+        return obstacle;
     Chain chain = tiled_chain(program, job, shape, job->type, term_rate(program->target, job));
     chain.kernel = add_tile_kernel(&chain, shape);
     build_chain(&chain);
     return NULL;
 }
 
-/* f32 is widened on the way in: where these cores are fast, they match plain f32's peak. */
-static const char *build_mma(Program *program, const Job *job, const Shape *shape)
+static const char *mma_obstacle(const Program *program, const Job *job, const Shape *shape)
 {
     if (!job->semiring->is.arithmetic || !tensor_rate(program->target))
         return "it needs real numbers and fast f64 tensor cores";
-    if (stages(program->target, shape, MATPOW_F64) < 2)
-        return too_small;
+    return stages(program->target, shape, MATPOW_F64) < 2 ? too_small : NULL;
+}
+
+static int add_mma_kernel(const Chain *chain, const Shape *shape)
+{
+    return add_tensor_kernel(chain, shape, "mma", "One product on f64 tensor cores.");
+}
+
+/* f32 is widened on the way in: where these cores are fast, they match plain f32's peak. */
+static const char *build_mma(Program *program, const Job *job, const Shape *shape)
+{
+    const char *obstacle = mma_obstacle(program, job, shape);
+    if (obstacle)
+        return obstacle;
     Chain chain = tiled_chain(program, job, shape, MATPOW_F64, tensor_rate(program->target));
-    chain.kernel = add_tensor_kernel(&chain, shape, "mma", "One product on f64 tensor cores.");
+    chain.kernel = add_mma_kernel(&chain, shape);
     build_chain(&chain);
     return NULL;
 }
@@ -228,3 +255,63 @@ static const Shape split_shapes[] = {
 const Family cuda_tile = {"tile", .gpu = true, tile_shapes, build_tile};
 const Family cuda_mma = {"mma", .gpu = true, mma_shapes, build_mma};
 const Family cuda_split = {"split", .gpu = true, split_shapes, build_split};
+
+/* Each product of blocks takes the quickest shape that tiles it, and a shape's kernel is made when
+ * it is first wanted. The smallest tiles them all. */
+typedef struct {
+    Multiplier multiplier;
+    bool tensor;
+    int kernels[LENGTH(mma_shapes) + LENGTH(tile_shapes)]; /* one more than each index, or 0 */
+} Tiler;
+
+static Shape shape_at(const Tiler *tiler, int index)
+{
+    return tiler->tensor ? mma_shapes[index]
+                         : deepened(&tile_shapes[index], tiler->multiplier.job->type);
+}
+
+static int64_t tiles_of(const Job *job, const Shape *shape, Layout layout)
+{
+    return job->count * (layout.rows / shape->rows) * (layout.columns / shape->columns);
+}
+
+static double block_seconds(const Tiler *tiler, const Shape *shape, Layout layout)
+{
+    const Program *program = tiler->multiplier.program;
+    const Job *job = tiler->multiplier.job;
+    if (layout.rows % shape->rows || layout.columns % shape->columns || shape->rows < GPU_GRAIN ||
+        (tiler->tensor ? mma_obstacle : tile_obstacle)(program, job, shape))
+        return INFINITY;
+    double rate = tiler->tensor ? tensor_rate(program->target) : term_rate(program->target, job);
+    return tiles_seconds(program->target, shape, tiles_of(job, shape, layout), layout.terms, rate);
+}
+
+static void multiply_tiles(Multiplier *multiplier, const BlockProduct *product)
+{
+    Tiler *tiler = (Tiler *)multiplier;
+    int best = 0;
+    double least = INFINITY;
+    for (int i = 0; shape_at(tiler, i).name; i++) {
+        Shape shape = shape_at(tiler, i);
+        double seconds = block_seconds(tiler, &shape, product->layout);
+        if (seconds < least)
+            least = seconds, best = i;
+    }
+    Shape shape = shape_at(tiler, best);
+    Chain chain = {multiplier->program, multiplier->job, multiplier->job->type};
+    if (!tiler->kernels[best])
+        tiler->kernels[best] =
+            1 + (tiler->tensor ? add_mma_kernel : add_tile_kernel)(&chain, &shape);
+    launch_block_product(multiplier->program, tiler->kernels[best] - 1,
+                         tiles_of(multiplier->job, &shape, product->layout), least, product, 0, 0);
+}
+
+Multiplier *cuda_multiplier(Program *program, const Job *job, const char *forced)
+{
+    Tiler *tiler = NEW(program->arena, Tiler, 1);
+    bool tensor = job->type == MATPOW_F64 &&
+                  !mma_obstacle(program, job, mma_shapes + LENGTH(mma_shapes) - 2) &&
+                  !(forced && strcmp(forced, "tile") == 0);
+    *tiler = (Tiler){{program, job, tensor ? "mma" : "tile", multiply_tiles}, tensor};
+    return &tiler->multiplier;
+}
