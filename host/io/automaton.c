@@ -38,7 +38,8 @@ static void skip_header(Scanner *scanner)
     Record record;
     for (int i = 0; i < LATEST && scan_record(&ahead, &record); i++)
         if (span_is(record_field(&record, 0), "from|source|src|state") &&
-            span_is(record_field(&record, 1), "to|target|dst|dest|destination|next"))
+            span_is(record_field(&record, 1), "to|target|dst|dest|destination|next") &&
+            span_is(record_field(&record, 2), "symbol|label|letter|input|char|character"))
             *scanner = ahead;
 }
 
