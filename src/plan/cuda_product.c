@@ -1,11 +1,12 @@
 /* The GPU families that make one product in a launch, a tile to a block: by the staged register
  * tile, on f64 tensor cores, or from f16 halves. */
+#include "plan/cuda_product.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "base/integers.h"
 #include "kernels/flags.h"
-#include "plan/chain.h"
 #include "plan/multiplier.h"
 #include "plan/passes.h"
 
@@ -168,12 +169,21 @@ static const Shape tile_shapes[] = {
     {0},
 };
 
+int add_fallback_kernel(const Chain *chain, int64_t *blocks)
+{
+    int index = chain->value == MATPOW_F32 ? 0 : chain->program->target->f64_slowdown > 2 ? 2 : 1;
+    const Shape plain = deepened(&tile_shapes[index], chain->value);
+    *blocks = tile_count(chain, &plain);
+    return add_tile_kernel(chain, &plain);
+}
+
 /* Both kernels are launched for every product, and the operands' ranges tell one to do nothing:
  * the host never waits to find out which. */
 typedef struct {
     Chain chain;
     Passes passes;
     int plain_kernel;
+    int64_t plain_blocks;
     Argument halves[2];
     Argument next_range; /* zeroed: a Range, then a counter for each column */
 } SplitChain;
@@ -201,8 +211,8 @@ static void multiply_halves(Chain *chain, const Operands *operands)
     Argument b_range = square ? a_range : halve(split, operands->b, halves.b);
     launch_product_kernel(chain, chain->kernel, chain->blocks, chain->seconds, &halves, a_range,
                           b_range);
-    launch_product_kernel(chain, split->plain_kernel, tile_count(chain, tile_shapes), 0, operands,
-                          a_range, b_range);
+    launch_product_kernel(chain, split->plain_kernel, split->plain_blocks, 0, operands, a_range,
+                          b_range);
 }
 
 static const char *build_split(Program *program, const Job *job, const Shape *shape)
@@ -218,12 +228,11 @@ static const char *build_split(Program *program, const Job *job, const Shape *sh
     if (shape->part_rows > 32 && target->arch != 90)
         return "its registers suffice only on sm_90, whose tensor cores outrun smaller parts";
     double f16_rate = target->f64_slowdown > 2 ? 256 : target->arch == 80 ? 1024 : 2048;
-    const Shape plain = deepened(tile_shapes, MATPOW_F32);
     SplitChain split = {tiled_chain(program, job, shape, MATPOW_F32, f16_rate / 3)};
     Chain *chain = &split.chain;
     chain->multiply = multiply_halves;
     chain->kernel = add_tensor_kernel(chain, shape, "split", "One f32 product, from f16 halves.");
-    split.plain_kernel = add_tile_kernel(chain, &plain);
+    split.plain_kernel = add_fallback_kernel(chain, &split.plain_blocks);
     split.passes = (Passes){program, job, MATPOW_F32, chain->side};
     for (int i = 0; i < LENGTH(split.halves); i++)
         split.halves[i] =
