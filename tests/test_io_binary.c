@@ -51,7 +51,7 @@ TEST(npy_faults_are_refused)
     expect_bad_file(ARRAY("in", "|u1", "4294967296, 4294967296", ""), plain, "calls for");
     expect_bad_file(ARRAY("in", "|u1", "1, 2", "\1\2"), plain, "1 x 2, which is not square");
     expect_bad_file(ARRAY("in", "|u1", "0, 2, 2", ""), plain, "no data");
-    expect_bad_file(ARRAY("in", "<c8", "1, 1", "12345678"), plain, "the complex type '<c8'");
+    expect_bad_file(ARRAY("in", "<c32", "0, 0", ""), plain, "the type '<c32'");
     expect_bad_file(ARRAY("in", "|O", "1, 1", "pickle"), plain, "the type '|O'");
     expect_bad_file(ARRAY("in", "<f2", "1, 1", "\x01\x7c"), plain,
                     "column 1 (counting from 1) holds nan");

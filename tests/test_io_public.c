@@ -55,11 +55,12 @@ TEST(every_graph_has_its_published_size)
     }
 }
 
-/* Where EXPECTED.tsv allows a refusal, or the integers are too long to be exact, we refuse. */
+/* Where EXPECTED.tsv allows a refusal, we refuse. */
 static bool should_refuse(const char *name)
 {
-    return strstr(name, "invalid/") || strstr(name, "unsupported/") || strstr(name, "64.mtx") ||
-           strstr(name, "full_noheader");
+    bool is_complex = strstr(name, "complex") || strstr(name, "hermitian");
+    return strstr(name, "invalid/") || (strstr(name, "unsupported/") && !is_complex) ||
+           strstr(name, "fp64") || strstr(name, "uint64") || strstr(name, "full_noheader");
 }
 
 TEST(each_format_file_is_accepted_or_refused_as_expected)
@@ -72,7 +73,8 @@ TEST(each_format_file_is_accepted_or_refused_as_expected)
         Matrix matrix = {0};
         Error error = {0};
         bool read = matrix_read(format_file(name), &power, &matrix, &error) &&
-                    dense_cells(&matrix, (CellOptions){.exact = matrix.integers}, &error);
+                    matrix_entries(
+                        &matrix, (CellOptions){matrix.integers ? MATPOW_I64 : matrix.type}, &error);
         CHECK_THAT(read == (is_readable(name) && !should_refuse(name)), "%s: %s", name,
                    error.message);
         CHECK(read || (error.status == MATPOW_BAD_INPUT && strstr(error.message, name)));

@@ -36,7 +36,7 @@ TEST(matrix_market_faults_name_their_line)
         {BANNER "coordinate real general\r2 2 1\r1 1 nan\r", "in:3: expected a finite number"},
         {BANNER "coordinate integer general\n2 2 1\n1 1 1.5\n", "in:3: expected an integer"},
         {BANNER "coordinate pattern general\n2 2 1\n1 1 7\n", "in:3: expected 2 fields, found 3"},
-        {BANNER "coordinate complex general\n1 1 1\n1 1 1 1\n", "in:1: complex"},
+        {BANNER "coordinate real hermitian\n1 1 1\n1 1 1\n", "in:1: only a complex"},
         {BANNER "coordinate real general\n2 3 0\n", "2 x 3, which is not square"},
         {BANNER "coordinate real general\n3000000000 3000000000 0\n", "the limit is 2147483647"},
         {BANNER "coordinate real general\n9 9 999999999999999\n", "declared and 0 are present"},
@@ -240,29 +240,6 @@ TEST(a_file_of_nodes_lists_or_labels_them)
     expect_text("p sp 3 1\na 1 2 1\n", options, "10 9 Smith, J.: 0 1 0; 0 0 0; 0 0 0");
     expect_bad_text("9 11\n", options, "in:1: the node '11' is not in");
     expect_bad_text("p sp 2 1\na 1 2 1\n", options, "it has 2 nodes, and");
-}
-
-TEST(integers_are_exact_or_refused)
-{
-    static const struct {
-        const char *text;
-        bool integers, exact;
-    } cases[] = {
-        {"a b 9007199254740991\n", true, true},
-        {"a b 9007199254740993\n", true, false},
-        {"a b 9007199254740991\na b 2\na b -5\n", true, false},
-        {"9007199254740993\n", true, false},
-        {"a b 2.0\n", false, true},
-        {BANNER "coordinate real general\n1 1 1\n1 1 2\n", false, true},
-    };
-    for (int i = 0; i < LENGTH(cases); i++) {
-        Error error = {0};
-        Matrix matrix = read_matrix(scratch_text("in", cases[i].text), plain);
-        CHECK(matrix.integers == cases[i].integers);
-        CHECK(!dense_cells(&matrix, (CellOptions){.exact = true}, &error) == !cases[i].exact);
-        CHECK(cases[i].exact || strstr(error.message, "--dtype f64"));
-        matrix_free(&matrix);
-    }
 }
 
 TEST(a_declared_size_allocates_nothing)

@@ -20,10 +20,19 @@ static void expect_round_trip(const Cells *cells, const char *name)
     const char *path = scratch_path(name);
     CHECK_THAT(write_cells(path, cells, &error), "%s", error.message);
     Matrix matrix = read_matrix(path, (ReadOptions){.purpose = FOR_POWER});
-    CHECK(matrix.rows == cells->nodes->count && matrix.integers == cells->integers);
-    const void *read = dense_cells(&matrix, (CellOptions){.type = cells->type}, &error);
-    size_t size = cells_count(cells) * (cells->type == MATPOW_F32 ? 4 : 8);
-    CHECK_THAT(read && memcmp(read, cells->data, size) == 0, "%s of %ld", name, matrix.rows);
+    CHECK(matrix.rows == cells->nodes->count && matrix.integers == (cells->type == MATPOW_I64));
+    CHECK(has_two_parts(matrix.type) == has_two_parts(cells->type));
+    size_t width = cell_width(cells);
+    void *read = calloc(cells_count(cells), width);
+    CHECK(read);
+    for (int64_t i = 0; i < matrix.entries; i++)
+        store_typed(read, cells->type, matrix.from[i] * matrix.rows + matrix.to[i],
+                    matrix_entry(&matrix, i));
+    CHECK(!matrix.dense.data ||
+          matrix_rows(&matrix, (CellOptions){cells->type}, 0, matrix.rows, read, &error));
+    CHECK_THAT(memcmp(read, cells->data, cells_count(cells) * width) == 0, "%s of %ld", name,
+               matrix.rows);
+    free(read);
     CHECK(!matrix.nodes.names == !(cells->nodes->names && strpbrk(name, "vV")));
     for (int64_t node = 0; matrix.nodes.names && node < matrix.rows; node++)
         CHECK(strcmp(matrix.nodes.names[node], cells->nodes->names[node]) == 0);
@@ -47,15 +56,15 @@ static Nodes random_names(int64_t count, uint64_t *seed)
 
 static void *random_cells(const Cells *cells, uint64_t *seed)
 {
-    double *data = calloc(cells_count(cells), sizeof *data);
+    void *data = calloc(cells_count(cells), cell_width(cells));
     CHECK(data);
     for (int64_t i = 0; i < cells_count(cells); i++) {
-        double value = ldexp(random_unit(seed) - 0.5, random_bits(seed) % 54);
-        value = random_bits(seed) % 4 == 0 ? 0 : cells->integers ? floor(value) : value * 1e-9;
-        if (cells->type == MATPOW_F32)
-            ((float *)data)[i] = (float)value;
-        else
-            data[i] = value;
+        Value value = {ldexp(random_unit(seed) - 0.5, random_bits(seed) % 54) * 1e-9,
+                       random_unit(seed) - 0.5};
+        if (cells->type == MATPOW_I64)
+            value.real = (int64_t)random_bits(seed) >> random_bits(seed) % 16;
+        if (random_bits(seed) % 4)
+            store_typed(data, cells->type, i, value);
     }
     return data;
 }
@@ -66,8 +75,7 @@ TEST(matrices_read_back_to_the_same_bits_and_names)
     for (int trial = 0; trial < 240; trial++) {
         int64_t n = trial ? 2 + random_bits(&seed) % 40 : 400;
         Nodes nodes = trial % 2 ? random_names(n, &seed) : (Nodes){.count = n};
-        Cells cells = {.type = trial % 3 == 1 ? MATPOW_F32 : MATPOW_F64,
-                       .integers = trial % 3 == 2,
+        Cells cells = {.type = trial % (MATPOW_C64 + 1),
                        .axis_count = 2,
                        .axes = {every_node(&nodes), every_node(&nodes)},
                        .nodes = &nodes};

@@ -23,7 +23,8 @@ static void print_nodes(const Nodes *nodes, FILE *text)
 
 static void print_edges(const Run *run, FILE *text)
 {
-    static const char *const directions[] = {"directed", "undirected", "skew-symmetric"};
+    static const char *const directions[] = {"directed", "undirected", "skew-symmetric",
+                                             "Hermitian"};
     const Matrix *matrix = &run->matrix;
     int64_t entries = run->summary.entries, edges = matrix->dense.data ? entries : matrix->edges;
     if (matrix->stacked)
@@ -33,8 +34,10 @@ static void print_edges(const Run *run, FILE *text)
         fprintf(text, ", or %s entries with both directions", with_commas(entries).text);
     fprintf(text, "\ndirection  %s\n", directions[matrix->symmetry]);
     if (entries && (matrix->values || matrix->dense.data))
-        print_range(matrix->integers ? "weights    integers, " : "weights", run->summary.weights,
-                    text);
+        print_range(has_two_parts(matrix->type) ? "weights    complex, in size "
+                    : matrix->integers          ? "weights    integers, "
+                                                : "weights",
+                    run->summary.weights, text);
     else
         fputs("weights    none\n", text);
     fprintf(text, "repeats    %s\n", with_commas(matrix->repeats).text);
@@ -55,7 +58,8 @@ static char *describe_file(Run *run, Error *error)
         fputc('\n', text);
         print_nodes(&run->matrix.nodes, text);
         print_edges(run, text);
-        print_range("row sums", run->summary.sums, text);
+        if (!has_two_parts(run->matrix.type))
+            print_range("row sums", run->summary.sums, text);
     }
     bool whole = text && !ferror(text);
     if ((text && fclose(text) != 0) || !whole || !lines) {

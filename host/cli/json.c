@@ -1,4 +1,5 @@
-/* A run as one JSON object. Every key is always there, and null where it does not apply. */
+/* A run as one JSON object. A key is null where it does not apply, except that "value" and "path"
+ * are left out. */
 #include <math.h>
 
 #include "cli/run.h"
@@ -55,7 +56,7 @@ static void print_plan(const Run *run, const matpow_report *report, bool ran)
     print_count(", \"steps\": ", ran, report->steps);
     print_count(", \"launches\": ", ran, report->launches);
     print_count(", \"compiled\": ", ran, report->compiled);
-    print_count(", \"ranks\": ", ran, 1);
+    print_count(", \"ranks\": ", ran, 1 + run->helpers);
 }
 
 static void print_ranks(const char *comma, const Run *run, const Rank *ranks)
@@ -85,6 +86,19 @@ static void print_results(const Run *run)
         print_real(", \"seconds\": ", true, run->comparison.seconds);
         putchar('}');
     }
+}
+
+static void print_answer(const Run *run)
+{
+    char room[NUMBER_ROOM];
+    if (run->value)
+        printf(", \"value\": %s", run->value);
+    if (!run->has_path)
+        return;
+    fputs(", \"path\": [", stdout);
+    for (int64_t i = 0; i < run->path.count; i++)
+        print_string(i ? ", " : "", node_label(&run->matrix.nodes, run->path.nodes[i], room));
+    putchar(']');
 }
 
 static void print_seconds(const Run *run, const matpow_report *report, bool ran)
@@ -123,6 +137,7 @@ void print_json(const Run *run, const char *text)
     print_count(", \"entries\": ", run->matrix.name, run->summary.entries);
     print_plan(run, report, ran);
     print_results(run);
+    print_answer(run);
     print_seconds(run, report, ran);
     print_notes(run, report, text);
     puts("}");

@@ -54,10 +54,10 @@ bool power_keep_sparse(Run *run, const matpow_sparse_job *job, Cells result, boo
     Error problem = {0};
     double start = seconds_now();
     *kept = is_worth_trying(run, &result) &&
-            matpow_sparse_entries(job, run->matrix.values, entry_budget(run), &entries, &problem);
+            matpow_sparse_entries(job, matrix_weights(&run->matrix), entry_budget(run), &entries,
+                                  &problem);
     if (!*kept)
-        return !problem.status || problem.status == MATPOW_NO_RESOURCE ||
-               fail(error, problem.status, "%s", problem.message);
+        return !problem.status || problem.status == MATPOW_NO_RESOURCE || pass_on(&problem, error);
     if (strcmp(run->device.kind, "cpu") != 0) {
         run_note(run, "using the CPU: the result stays sparse");
         run->device = (matpow_device){"cpu", "CPU"};
@@ -97,7 +97,7 @@ static bool plan_window(Run *run, matpow_sparse_job *job, Error *error)
         if (planned && job->width == 1)
             return fail(error, MATPOW_NO_RESOURCE, "not enough memory for one row of the result");
         if (!planned && (job->width == 1 || problem.status != MATPOW_NO_RESOURCE))
-            return fail(error, problem.status, "%s", problem.message);
+            return pass_on(&problem, error);
         run_drop_plan(run);
     }
 }
@@ -116,7 +116,7 @@ static bool put_window(FILE *file, const Stream *stream, off_t data, int64_t fir
     Cells window = *stream->result;
     window.data = stream->answers;
     for (int64_t power = 0; power < powers; power++) {
-        off_t place = data + (power * n + first) * n * (off_t)type_width(window.type);
+        off_t place = data + (power * n + first) * n * (off_t)npy_width(&window);
         if (powers > 1 && fseeko(file, place, SEEK_SET) != 0)
             return false;
         put_npy_data(file, &window, power * stream->height * n, rows * n);
@@ -129,16 +129,18 @@ static bool put_windows(FILE *file, const void *what, Error *error)
     const Stream *stream = what;
     Run *run = stream->run;
     int64_t n = run->matrix.rows;
+    for (int64_t i = 0; run->semiring.zero != 0 && i < stream->height * n; i++)
+        store_value(stream->units, stream->result->type, i, run->semiring.zero);
     put_npy_header(file, stream->result);
     off_t data = ftello(file);
     progress_begin(&run->progress, divide_up(n, stream->height));
     for (int64_t first = 0; first < n; first += stream->height) {
         int64_t rows = smaller(stream->height, n - first);
-        set_units(stream, first, rows, 1);
+        set_units(stream, first, rows, run->semiring.one);
         if (!power_run(run, stream->units, stream->answers, error) ||
             !run_check_agreement(run, error))
             return false;
-        set_units(stream, first, rows, 0);
+        set_units(stream, first, rows, run->semiring.zero);
         double start = seconds_now();
         if (!put_window(file, stream, data, first, rows))
             return false;
@@ -150,13 +152,20 @@ static bool put_windows(FILE *file, const void *what, Error *error)
 bool power_stream(Run *run, matpow_sparse_job job, Cells result, Error *error)
 {
     const char *path = run->request->output;
+    if (run->request->plot)
+        return fail(error, MATPOW_NO_RESOURCE,
+                    "--plot needs the result in memory, and it takes %.3g GB; --from, --to or "
+                    "--diag ask for less",
+                    cells_bytes(&result) / 1e9);
     if (!path || output_kind(path) != AS_NPY)
         return fail(error, MATPOW_NO_RESOURCE,
                     "not enough memory to hold this result of %.3g GB; -o FILE.npy writes it in "
                     "parts, -o FILE.mtx may keep it sparse (not with --method or --compare), and "
                     "--from, --to or --diag ask for less",
                     cells_bytes(&result) / 1e9);
-    if (!output_check_room(path, cells_bytes(&result), error) || !plan_window(run, &job, error))
+    double file_bytes =
+        cells_bytes(&result) / (double)cell_width(&result) * (double)npy_width(&result);
+    if (!output_check_room(path, file_bytes, error) || !plan_window(run, &job, error))
         return false;
     run_note(run, "the result does not fit in memory, so it is written %s row%s at a time",
              with_commas(job.width).text, plural(job.width));

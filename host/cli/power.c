@@ -1,42 +1,15 @@
-/* power, and emit, which prints the code that power would run. */
+/* power and closure. */
 #include "cli/power.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "cli/plot.h"
-#include "cli/question.h"
 #include "io/allocate.h"
-#include "io/output.h"
 
-static matpow_power_job job_of(const Request *request, int64_t size, matpow_type own_type)
+static bool is_exact(const Run *run)
 {
-    return (matpow_power_job){
-        .size = size,
-        .exponents = request->exponents,
-        .exponent_count = request->exponent_count,
-        .type = request->type == UNSET ? own_type : (matpow_type)request->type,
-        .semiring = request->semiring,
-        .strategy = request->strategy,
-    };
-}
-
-/* A list for K gives the result an axis even if it has one member, as a stack of one does. */
-static Cells shape_of(const Run *run, const matpow_power_job *job, const Question *question,
-                      bool asked)
-{
-    Cells cells = {.type = job->type, .integers = false, .nodes = &run->matrix.nodes};
-    if (strpbrk(run->request->exponent_text, ",."))
-        cells_add_axis(&cells, (Axis){job->exponent_count, .exponents = job->exponents});
-    if (question->stacked)
-        cells_add_axis(&cells, (Axis){job->count});
-    question_add_axes(question, asked, &cells);
-    return cells;
-}
-
-static CellOptions options_of(const Run *run, const matpow_power_job *job)
-{
-    return (CellOptions){job->type, run->request->normalize};
+    return run->arithmetic && strcmp(run->arithmetic, "exact") == 0;
 }
 
 double power_memory(const Run *run)
@@ -47,17 +20,51 @@ double power_memory(const Run *run)
 
 bool power_run(Run *run, const void *input, void *output, Error *error)
 {
-    const double *weights = run->matrix.values;
+    const void *weights = matrix_weights(&run->matrix);
     bool dense = run->matrix.dense.data;
     matpow_comparison comparison = {0};
-    if (!(dense ? matpow_run_power(run->plan, input, output, error)
-                : matpow_run_sparse(run->plan, weights, input, output, error)))
-        return false;
+    Error problem = {0};
+    if (!(dense ? matpow_run_power(run->plan, input, output, &problem)
+                : matpow_run_sparse(run->plan, weights, input, output, &problem)))
+        return is_exact(run) && problem.status == MATPOW_NO_ANSWER ? fail_to_fit_npy(error)
+                                                                   : pass_on(&problem, error);
     if (run->request->compare &&
         !(dense ? matpow_compare_power(run->plan, input, output, &comparison, error)
                 : matpow_compare_sparse(run->plan, weights, input, output, &comparison, error)))
         return false;
     run_tally(run, &comparison);
+    return true;
+}
+
+/* The same for integers of any length. */
+static bool run_for_every_digit(Run *run, const void *input, matpow_integers *output, Error *error)
+{
+    bool dense = run->matrix.dense.data;
+    const int64_t *entries = dense ? input : matrix_weights(&run->matrix);
+    const int64_t *vectors = dense ? NULL : input;
+    matpow_comparison comparison = {0};
+    if (!matpow_run_exact(run->plan, entries, vectors, output, error) ||
+        (run->request->compare &&
+         !matpow_compare_exact(run->plan, entries, vectors, output, &comparison, error)))
+        return false;
+    run_tally(run, &comparison);
+    return true;
+}
+
+/* A result of one cell goes into the JSON object. */
+static bool spell_value(Run *run, const Cells *result, Error *error)
+{
+    if (!run->request->json || !result->data || cells_count(result) != 1)
+        return true;
+    bool pair = has_two_parts(result->type);
+    char *end = run->value = io_allocate(cell_room(result) + 3, 1, error);
+    if (!end)
+        return false;
+    if (result->type != MATPOW_I64 && !pair && isinf(cell_at(result, 0)))
+        end = stpcpy(end, "null");
+    else if (!(end = print_cell(stpcpy(end, pair ? "[" : ""), result, 0, ',')))
+        return out_of_memory(error);
+    stpcpy(end, pair ? "]" : "");
     return true;
 }
 
@@ -70,34 +77,59 @@ bool power_deliver(Run *run, const Cells *result, Error *error)
             return false;
         run->write_seconds = seconds_now() - start;
     }
-    if (run_agrees(run) && !plot_result(run, result, error))
+    if ((run_agrees(run) && !plot_result(run, result, error)) || !spell_value(run, result, error))
         return false;
     FILE *report = run_begin_report(run);
-    if (report && !request->quiet)
-        report_power(run, result, report);
-    return run_check_agreement(run, error) &&
+    return (!report || request->quiet || report_power(run, result, report, error)) &&
+           run_check_agreement(run, error) &&
            (!report || !request->quiet || write_cells("-", result, error));
 }
 
-/* With a plan whose answer is all in memory at once. */
-static bool compute(Run *run, const matpow_power_job *job, const Question *question, Error *error)
+/* Returns the answer's data, for free(). A .npy holds int64, which the library can tell early that
+ * the answer will outgrow; but a part picked from it may still fit. */
+static void *find_answer(Run *run, const Question *question, const void *input, Cells *answer,
+                         Error *error)
 {
-    if (job->strategy.explain_only)
-        return run_explain(run);
-    Cells answer = shape_of(run, job, question, true), result = shape_of(run, job, question, false);
-    CellOptions options = options_of(run, job);
-    void *vectors = NULL, *output = NULL, *picked = NULL;
-    const void *input = run->matrix.dense.data
-                            ? matrix_cells(&run->matrix, options, error)
-                            : (vectors = question_vectors(question, options, error));
-    if (input)
-        output = io_allocate(cells_count(&answer), type_width(job->type), error);
-    answer.data = result.data = output;
+    const char *path = run->request->output;
+    bool to_npy = path && output_kind(path) == AS_NPY && !question_picks(question);
     progress_begin(&run->progress, 1);
-    bool done = output && power_run(run, input, output, error);
-    if (done && question_picks(question))
-        done = (result.data = picked = question_pick(question, &answer, &result, error));
-    done = done && power_deliver(run, &result, error);
+    matpow_integers integers = {0};
+    void *output;
+    bool found;
+    if (is_exact(run) && !to_npy) {
+        found = run_for_every_digit(run, input, &integers, error);
+        output = integers.words;
+    } else {
+        output = io_allocate(cells_count(answer), cell_width(answer), error);
+        found = output && power_run(run, input, output, error);
+    }
+    answer->data = output;
+    answer->words = integers.length;
+    if (found)
+        return output;
+    free(output);
+    return NULL;
+}
+
+/* With a plan whose answer is all in memory at once. */
+static bool compute(Run *run, const matpow_sparse_job *job, const PowerOrder *order,
+                    const Question *question, Error *error)
+{
+    if (job->power.strategy.explain_only)
+        return run_explain(run);
+    Cells answer = order->answer, result = order->result;
+    void *vectors = NULL, *picked = NULL;
+    const void *input =
+        run->matrix.dense.data
+            ? matrix_cells(&run->matrix, order->options, error)
+            : (vectors = question_vectors(question, order->options, &run->semiring, error));
+    void *output = input ? find_answer(run, question, input, &answer, error) : NULL;
+    result.data = output;
+    result.words = answer.words;
+    if (output && question_picks(question))
+        result.data = picked = question_pick(question, &answer, &result, error);
+    bool done = result.data && power_find_path(run, job, question, error) &&
+                power_deliver(run, &result, error);
     free(vectors);
     free(output);
     free(picked);
@@ -116,12 +148,12 @@ static bool plan_in_memory(Run *run, const matpow_sparse_job *job, double bytes,
                            bytes / 1e9);
 }
 
-static bool take_entries(Run *run, matpow_sparse_job *job, Error *error)
+static bool take_entries(Run *run, CellOptions options, matpow_sparse_job *job, Error *error)
 {
     Matrix *matrix = &run->matrix;
     if (job->from)
         return true;
-    if (!matrix_entries(matrix, options_of(run, &job->power), error))
+    if (!matrix_entries(matrix, options, error))
         return false;
     job->edges = matrix->entries;
     job->from = matrix->from;
@@ -139,44 +171,56 @@ static bool may_drain(const Run *run)
 }
 
 /* The first of these that will do: kept sparse, held in memory, or streamed. */
-static bool answer_question(Run *run, matpow_sparse_job job, const Question *question, Error *error)
+static bool answer_question(Run *run, const PowerOrder *order, const Question *question,
+                            Error *error)
 {
-    Cells answer = shape_of(run, &job.power, question, true);
+    matpow_sparse_job job = {order->job, .question = question_kind(question),
+                             question_width(question)};
     bool whole = job.question == MATPOW_WHOLE && !question->stacked, dense = run->matrix.dense.data;
     bool stays_dense = question->stacked || (dense && whole && !may_drain(run) &&
                                              job.power.strategy.method != MATPOW_STEP);
     bool kept = false;
-    if ((!stays_dense && !take_entries(run, &job, error)) ||
-        (whole && !dense && !power_keep_sparse(run, &job, answer, &kept, error)))
+    if ((!stays_dense && !take_entries(run, order->options, &job, error)) ||
+        (whole && !dense && !power_keep_sparse(run, &job, order->answer, &kept, error)))
         return false;
     if (kept)
         return true;
     Error problem = {0};
-    if (plan_in_memory(run, &job, cells_bytes(&answer), &problem))
-        return compute(run, &job.power, question, error);
+    if (plan_in_memory(run, &job, cells_bytes(&order->answer), &problem))
+        return compute(run, &job, order, question, error);
     if (!whole || problem.status != MATPOW_NO_RESOURCE)
-        return fail(error, problem.status, "%s", problem.message);
-    return take_entries(run, &job, error) && power_stream(run, job, answer, error);
+        return pass_on(&problem, error);
+    return take_entries(run, order->options, &job, error) &&
+           power_stream(run, job, order->answer, error);
 }
 
 static bool ask(Run *run, const Question *question, Error *error)
 {
-    const Request *request = run->request;
-    const Matrix *matrix = &run->matrix;
-    matpow_power_job power = job_of(request, matrix->rows, matrix->type);
-    power.count = matrix_count(matrix);
-    bool exact = matrix->integers && question_has_integers(question) && request->type == UNSET &&
-                 !request->normalize;
-    run->arithmetic = exact ? "exact" : power.type == MATPOW_F32 ? "f32" : "f64";
+    const char *path = run->request->output;
+    PowerOrder order;
     if (question->stacked && may_drain(run))
         return fail(error, MATPOW_USAGE,
                     "past K = 1024, --normalize takes a matrix with empty rows only by itself, and "
                     "not in a stack");
-    Cells result = shape_of(run, &power, question, false);
-    matpow_sparse_job job = {power, .question = question_kind(question), question_width(question)};
-    return (!request->output || write_check(request->output, cells_tables(&result), error)) &&
-           plot_check(run, &result, error) && run_open(run, error) &&
-           answer_question(run, job, question, error);
+    return power_order(run, question, &order, error) &&
+           (!path || write_check(path, cells_tables(&order.result), error)) &&
+           plot_check(run, &order.result, error) && run_open(run, error) &&
+           answer_question(run, &order, question, error);
+}
+
+void power_reword(const Run *run, Error *error)
+{
+    char room[NUMBER_ROOM], *end = error->message + sizeof error->message;
+    bool too_large =
+        error->status == MATPOW_NO_ANSWER || (error->status == MATPOW_NO_RESOURCE && run->context);
+    if (error->node > 0 && error->node <= run->matrix.nodes.count) {
+        char *number = strrchr(error->message, ' ') + 1;
+        snprintf(number, end - number, "%s", node_label(&run->matrix.nodes, error->node - 1, room));
+        error->node = 0;
+    } else if (too_large && is_exact(run) && !strstr(error->message, "--mod")) {
+        char *rest = strchr(error->message, '\0');
+        snprintf(rest, end - rest, "; --dtype f64 or --mod keeps integers short");
+    }
 }
 
 bool command_power(Run *run, Error *error)
@@ -185,23 +229,6 @@ bool command_power(Run *run, Error *error)
     bool done =
         run_read(run, error) && question_read(run, &question, error) && ask(run, &question, error);
     question_free(&question);
-    return done;
-}
-
-static bool put_text(FILE *file, const void *text, Error *error)
-{
-    (void)error;
-    fputs(text, file);
-    return true;
-}
-
-bool command_emit(Run *run, Error *error)
-{
-    const Request *request = run->request;
-    matpow_power_job job = job_of(request, request->size, MATPOW_F64);
-    char *text = matpow_emit(&job, request->stage, request->arch, error);
-    bool done =
-        text && output_write(request->output ? request->output : "-", put_text, text, error);
-    free(text);
+    power_reword(run, error);
     return done;
 }

@@ -1,6 +1,8 @@
 /* --from, --to, --times and --diag. */
 #include "cli/question.h"
 
+#include <stdlib.h>
+
 #include "io/allocate.h"
 
 bool question_read(Run *run, Question *question, Error *error)
@@ -9,8 +11,11 @@ bool question_read(Run *run, Question *question, Error *error)
     const Nodes *nodes = &run->matrix.nodes;
     *question = (Question){.diagonal = request->diagonal, .stacked = run->matrix.stacked};
     Vectors *left = &question->left, *right = &question->right;
-    if ((request->start && !vectors_read(request->start, nodes, ROW_VECTORS, left, error)) ||
-        (request->times && !vectors_read(request->times, nodes, COLUMN_VECTORS, right, error)) ||
+    double one = run->semiring.one;
+    if ((request->start &&
+         !vectors_read_for(&run->input, one, request->start, nodes, ROW_VECTORS, left, error)) ||
+        (request->times && !vectors_read_for(&run->input, one, request->times, nodes,
+                                             COLUMN_VECTORS, right, error)) ||
         (request->targets && !vectors_list(request->targets, nodes, right, error)))
         return false;
     if (right->caution)
@@ -56,25 +61,42 @@ int64_t question_width(const Question *question)
                                     : 0;
 }
 
-void *question_vectors(const Question *question, CellOptions options, Error *error)
+/* Stores one vector, whose nodes lie `stride` apart from `first` on. Returns what rules a value
+ * out, or NULL. */
+static const char *store_vector(const Vectors *side, int64_t index, CellOptions options,
+                                const matpow_semiring *semiring, void *x, int64_t first,
+                                int64_t stride)
+{
+    for (int64_t node = 0; (side->values || semiring->zero != 0) && node < side->length; node++) {
+        Value value = {semiring->zero};
+        if (side->values)
+            value = value_load(side->values, &side->rests, index * side->length + node);
+        const char *problem = side->values ? value_fit(options, side->integers, &value) : NULL;
+        if (problem)
+            return problem;
+        store_typed(x, options.type, first + node * stride, value);
+    }
+    if (side->listed)
+        store_value(x, options.type, first + side->listed[index] * stride, semiring->one);
+    return NULL;
+}
+
+void *question_vectors(const Question *question, CellOptions options,
+                       const matpow_semiring *semiring, Error *error)
 {
     bool rows = question_kind(question) == MATPOW_ROWS;
     const Vectors *side = rows ? &question->left : &question->right;
     int64_t width = question_width(question), n = side->length;
-    int64_t vector_stride = rows ? n : 1, node_stride = rows ? 1 : width;
-    for (int64_t i = 0; side->values && i < width * n; i++)
-        if (value_problem(options, side->values[i])) {
-            error_set(error, MATPOW_BAD_INPUT, "the value %g of %s %s", side->values[i],
-                      rows ? "--from" : "--times", value_problem(options, side->values[i]));
-            return NULL;
-        }
     void *x = io_allocate(width * n, type_width(options.type), error);
     for (int64_t i = 0; x && i < width; i++) {
-        if (side->listed)
-            store_value(x, options.type, i * vector_stride + side->listed[i] * node_stride, 1);
-        for (int64_t node = 0; side->values && node < n; node++)
-            store_value(x, options.type, i * vector_stride + node * node_stride,
-                        side->values[i * n + node]);
+        const char *problem =
+            store_vector(side, i, options, semiring, x, rows ? i * n : i, rows ? 1 : width);
+        if (problem) {
+            error_set(error, MATPOW_BAD_INPUT, "a value of %s %s", rows ? "--from" : "--times",
+                      problem);
+            free(x);
+            return NULL;
+        }
     }
     return x;
 }
@@ -111,7 +133,8 @@ void *question_pick(const Question *question, const Cells *answer, const Cells *
     int64_t width = kind == MATPOW_COLUMNS ? right->count : n;
     int64_t rows = left->count ? left->count : n;
     int64_t columns = question->diagonal ? 1 : right->count ? right->count : n;
-    void *picked = io_allocate(count, type_width(result->type), error);
+    size_t bytes = cell_width(answer);
+    char *picked = io_allocate(count, bytes, error);
     for (int64_t i = 0; picked && i < count; i++) {
         int64_t table = i / columns / rows, row = i / columns % rows, column = i % columns;
         if (left->listed && kind != MATPOW_ROWS)
@@ -120,8 +143,8 @@ void *question_pick(const Question *question, const Cells *answer, const Cells *
             column = right->listed[column];
         if (question->diagonal)
             column = row;
-        store_value(picked, result->type, i,
-                    cell_at(answer, (table * height + row) * width + column));
+        int64_t place = (table * height + row) * width + column;
+        memcpy(picked + i * bytes, (const char *)answer->data + place * bytes, bytes);
     }
     return picked;
 }

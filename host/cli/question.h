@@ -1,4 +1,4 @@
-/* What `power` is asked for: all of A^K, or a part or a product of it. */
+/* What `power` or `closure` is asked for: all of A^K, or a part or a product of it. */
 #pragma once
 
 #include "cli/run.h"
@@ -22,7 +22,8 @@ matpow_question question_kind(const Question *question);
 int64_t question_width(const Question *question);
 
 /* X as the library takes it, for free(). */
-void *question_vectors(const Question *question, CellOptions options, Error *error);
+void *question_vectors(const Question *question, CellOptions options,
+                       const matpow_semiring *semiring, Error *error);
 
 /* Adds the axes of one power's result or, with `asked`, those of the library's answer. */
 void question_add_axes(const Question *question, bool asked, Cells *cells);

@@ -8,7 +8,9 @@ Figure repeats_of(const Run *run)
     if (count)
         snprintf(figure.text, sizeof figure.text, "%.26s repeat%s %s", with_commas(count).text,
                  plural(count),
-                 run->request->input.duplicates == DUPLICATES_ADD ? "added" : "dropped");
+                 run->request->input.duplicates != DUPLICATES_ADD ? "dropped"
+                 : run->input.exotic                              ? "combined"
+                                                                  : "added");
     return figure;
 }
 

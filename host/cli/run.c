@@ -1,6 +1,7 @@
 /* The steps that the commands share, from reading the file to adding up the work done. */
 #include "cli/run.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <time.h>
@@ -22,19 +23,53 @@ void run_note(Run *run, const char *format, ...)
     va_end(arguments);
 }
 
-bool run_read(Run *run, Error *error)
+bool pass_on(const Error *problem, Error *error)
 {
-    double start = seconds_now();
-    Matrix *matrix = &run->matrix;
-    if (!matrix_read(run->request->file, &run->request->input, matrix, error) ||
-        !matrix_summarise(matrix, false, &run->summary, error))
+    if (!error->status)
+        *error = *problem;
+    return false;
+}
+
+/* info describes a file that any semiring could take. */
+bool run_choose_numbers(Run *run, Error *error)
+{
+    static const ZeroRule rules[] = {[ZEROS_UNSAID] = ZEROS_AS_USUAL,
+                                     [ZEROS_EDGE] = ZEROS_ARE_EDGES,
+                                     [ZEROS_ABSENT] = ZEROS_ARE_GAPS};
+    const Request *request = run->request;
+    matpow_semiring *semiring = &run->semiring;
+    *semiring = (matpow_semiring){.one = 1, .real = true};
+    if (request->semiring && !matpow_describe_semiring(request->semiring, semiring, error))
         return false;
-    run->read_seconds = seconds_now() - start;
+    run->input = request->input;
+    run->input.zero = semiring->zero;
+    run->input.exotic = !semiring->real || request->command == INFO;
+    run->input.lengths = semiring->paths && isinf(semiring->zero) && semiring->one == 0;
+    run->input.zeros = rules[request->zeros];
+    run->input.modulus = request->modulus;
+    return true;
+}
+
+void run_note_reading(Run *run)
+{
+    const Matrix *matrix = &run->matrix;
     if (run->request->json && run->request->command != INFO)
         run_note(run, "read as %s%s%s", matrix->reading, matrix->repeats ? ", " : "",
                  repeats_of(run).text);
     if (*matrix->caution)
         run_note(run, "%s", matrix->caution);
+}
+
+bool run_read(Run *run, Error *error)
+{
+    if (!run_choose_numbers(run, error))
+        return false;
+    double start = seconds_now();
+    if (!matrix_read(run->request->file, &run->input, &run->matrix, error) ||
+        !matrix_summarise(&run->matrix, false, &run->summary, error))
+        return false;
+    run->read_seconds = seconds_now() - start;
+    run_note_reading(run);
     return true;
 }
 
@@ -129,4 +164,6 @@ void run_free(Run *run)
         matpow_close(run->context);
     matrix_free(&run->matrix);
     run_drop_results(run);
+    free(run->value);
+    free(run->path.nodes);
 }

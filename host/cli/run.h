@@ -19,13 +19,16 @@ typedef struct {
 typedef struct {
     const Request *request;
     const char *operation;
+    matpow_semiring semiring;
+    ReadOptions input; /* the request's, and what its arithmetic adds */
     Matrix matrix;
     Summary summary;
     matpow_context *context;
     matpow_device device;
     matpow_plan *plan;
     Progress progress;
-    const char *arithmetic; /* "f64", "f32" or "exact" */
+    const char *arithmetic; /* "f64", "f32", "c128", "c64", "exact" or "modular" */
+    int helpers;            /* other processes that share the work */
 
     /* Of all the runs behind one result: their sum, or the worst of them. */
     matpow_report work;
@@ -35,6 +38,9 @@ typedef struct {
     Vectors scores;
     Rank *ranks; /* the best `top` of each query */
     int64_t top;
+    char *value;   /* a result of one number, as JSON, for free() */
+    bool has_path; /* one was looked for */
+    matpow_path path;
     double planning_seconds; /* which the library counts again in each run */
     double read_seconds, write_seconds;
     char notes[MOST_NOTES][LONGEST_NOTE];
@@ -53,7 +59,16 @@ bool command_info(Run *run, Error *error);
 /* ---- run.c ---- */
 
 double seconds_now(void);
+
+/* Fails as `problem` did. */
+bool pass_on(const Error *problem, Error *error);
+
+/* Sets the semiring and the options for reading, as run_read does first. */
+bool run_choose_numbers(Run *run, Error *error);
 bool run_read(Run *run, Error *error);
+
+/* Says how the file was read, as run_read does last. */
+void run_note_reading(Run *run);
 bool run_open(Run *run, Error *error);
 __attribute__((format(printf, 2, 3))) void run_note(Run *run, const char *format, ...);
 

@@ -60,15 +60,22 @@ static double float_value(uint64_t bits, int width)
     return width == 4 ? narrow.value : width == 8 ? wide.value : half_value(bits);
 }
 
-double array_convert(const Array *array, int64_t offset)
+static uint64_t native_bits(const Array *array, int width, int64_t offset)
 {
-    int spare = 64 - 8 * array->width;
-    uint64_t bits = load_bits(array->data + offset * array->width, array->width);
-    if (array->swapped)
-        bits = __builtin_bswap64(bits) >> spare;
+    uint64_t bits = load_bits(array->data + offset * width, width);
+    return array->swapped ? __builtin_bswap64(bits) >> (64 - 8 * width) : bits;
+}
+
+Value array_value(const Array *array, int64_t offset)
+{
+    int half = array->width / 2, spare = 64 - 8 * array->width;
+    if (array->kind == 'c')
+        return (Value){float_value(native_bits(array, half, 2 * offset), half),
+                       float_value(native_bits(array, half, 2 * offset + 1), half)};
+    uint64_t bits = native_bits(array, array->width, offset);
     if (array->kind == 'f')
-        return float_value(bits, array->width);
+        return (Value){float_value(bits, array->width)};
     if (array->kind == 'i')
-        return (double)((int64_t)(bits << spare) >> spare);
-    return array->kind == 'b' ? bits != 0 : (double)bits;
+        return (Value){(int64_t)(bits << spare) >> spare};
+    return (Value){array->kind == 'b' ? bits != 0 : bits};
 }

@@ -1,14 +1,14 @@
 /* A view of a binary array of numbers, in any of numpy's layouts. */
 #pragma once
 
-#include "base/error.h"
-#include "io/span.h"
+#include "io/value.h"
 
 enum { MOST_AXES = 4 };
 
 typedef struct {
     const char *data;
-    char kind;    /* numpy's letter: 'f'loat, 'i'nteger, 'u'nsigned, 'b'oolean or 'S'tring */
+    char
+        kind; /* numpy's letter: 'f'loat, 'c'omplex, 'i'nteger, 'u'nsigned, 'b'oolean or 'S'tring */
     int width;    /* of an element, in bytes */
     bool swapped; /* not in this machine's byte order */
     int axes;
@@ -21,13 +21,19 @@ void array_set_strides(Array *array, bool fortran_order);
 
 int64_t array_size(const Array *array);
 
-double array_convert(const Array *array, int64_t offset);
+static inline char array_kind(matpow_type type)
+{
+    return type == MATPOW_I64 ? 'i' : has_two_parts(type) ? 'c' : 'f';
+}
 
 /* The element at an offset in storage. */
+Value array_value(const Array *array, int64_t offset);
+
+/* The double nearest to its real part. */
 static inline double array_at(const Array *array, int64_t offset)
 {
     if (array->kind != 'f' || array->width != sizeof(double) || array->swapped)
-        return array_convert(array, offset);
+        return (double)array_value(array, offset).real;
     double value;
     memcpy(&value, array->data + offset * sizeof value, sizeof value);
     return value;

@@ -4,12 +4,19 @@
 #include "io/array.h"
 #include "io/nodes.h"
 
+/* Until the library defines them. */
+#pragma weak matpow_run_exact
+#pragma weak matpow_compare_exact
+#pragma weak matpow_spell_integer
+#pragma weak matpow_find_path
+
 /* One that runs over neither nodes nor powers is numbered from 1. */
 typedef struct {
     int64_t length;
     bool of_nodes;
     const int32_t *chosen; /* those nodes, if they are not all there in order */
     const uint64_t *exponents;
+    bool negative; /* they are -K */
 } Axis;
 
 /* As a table, its last two axes are the rows and the columns, and a lone axis is a column. */
@@ -17,30 +24,43 @@ typedef struct {
     const void *data;
     const matpow_entries *entries; /* in place of the data, for one matrix that is kept sparse */
     matpow_type type;
-    bool integers; /* they are whole, and are written as integers */
+    bool integers; /* floats that are whole are written with no point */
     const Nodes *nodes;
     int axis_count;
     Axis axes[MOST_AXES];
+    int64_t words; /* in each integer, as matpow_integers has them, where that is more than 1 */
+    double zero;   /* what a .mtx file leaves out */
+    bool boolean;
 } Cells;
 
-static inline size_t type_width(matpow_type type)
+static inline size_t cell_width(const Cells *cells)
 {
-    return type == MATPOW_F32 ? sizeof(float) : sizeof(double);
+    return type_width(cells->type) * larger(cells->words, 1);
 }
 
-static inline void store_value(void *data, matpow_type type, int64_t index, double value)
-{
-    if (type == MATPOW_F32)
-        ((float *)data)[index] = (float)value;
-    else
-        ((double *)data)[index] = value;
-}
+/* An integer of several words is rounded, to an infinity if need be. Of a result that is kept
+ * sparse, this and print_cell take the index of an entry. */
+Value cell_value(const Cells *cells, int64_t index);
+
+/* The nearest double; for a complex number, its size. */
+double cell_as_double(const Cells *cells, int64_t index);
 
 static inline double cell_at(const Cells *cells, int64_t index)
 {
-    return cells->type == MATPOW_F32 ? ((const float *)cells->data)[index]
-                                     : ((const double *)cells->data)[index];
+    return cells->type == MATPOW_F64   ? ((const double *)cells->data)[index]
+           : cells->type == MATPOW_F32 ? ((const float *)cells->data)[index]
+                                       : cell_as_double(cells, index);
 }
+
+/* It is no integer that is too long for int64_t. */
+bool cell_fits_a_word(const Cells *cells, int64_t index);
+
+/* The bytes that print_cell may touch. */
+int64_t cell_room(const Cells *cells);
+
+/* Every digit, or enough to read back to the same bits. `gap` comes between the parts of a complex
+ * number; with 0 it is such as 1.0+2.0j. Returns the end, or NULL for want of memory. */
+char *print_cell(char *out, const Cells *cells, int64_t index, char gap);
 
 static inline Axis every_node(const Nodes *nodes)
 {

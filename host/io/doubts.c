@@ -2,7 +2,7 @@
  * is refused, and the rest gets a caution. --format edges takes a list as it stands. */
 #include "io/reader.h"
 
-static bool is_literal(const Reader *reader)
+static bool is_taken_as_it_stands(const Reader *reader)
 {
     return reader->options->format == FORMAT_EDGES;
 }
@@ -21,7 +21,7 @@ bool check_not_foreign(const Reader *reader)
     };
     Scanner top = reader->scanner;
     Span line;
-    if (is_literal(reader) || !scan_line(&top, &line))
+    if (is_taken_as_it_stands(reader) || !scan_line(&top, &line))
         return true;
     for (int i = 0; i < LENGTH(kinds); i++)
         if (span_starts(line, kinds[i][0]))
@@ -45,6 +45,9 @@ static bool is_from_a_literal(Span id)
 bool check_typical_id(const Reader *reader, Span id)
 {
     const char *advice = "--format edges takes any id as a name";
+    Literal literal;
+    if (literal_parse(id, 0, &literal) && literal.imaginary && literal.value.real != 0)
+        return fail_on_fraction(reader, id);
     if (is_from_a_literal(id))
         return fail_at(reader, id.at,
                        "expected a row on each line and no brackets, found '%.*s'; %s", SHOWN(id),
@@ -83,7 +86,7 @@ static bool check_header(const Reader *reader, const Record *header)
     if (!known)
         return fail_at(reader, header->start.at,
                        "expected an edge like those below; begin a title or header with '# '");
-    return matrix->values || is_literal(reader) || !stands_apart(matrix, from, to) ||
+    return matrix->values || is_taken_as_it_stands(reader) || !stands_apart(matrix, from, to) ||
            fail_at(reader, header->start.at,
                    "this header comes again among the edges; take the "
                    "repeats out, or say --format edges if they are edges");
@@ -93,7 +96,7 @@ static bool check_header(const Reader *reader, const Record *header)
 static bool check_first_edge(const Reader *reader)
 {
     const Matrix *matrix = reader->matrix;
-    if (matrix->values || !matrix->entries || is_literal(reader) ||
+    if (matrix->values || !matrix->entries || is_taken_as_it_stands(reader) ||
         !stands_apart(matrix, matrix->from[0], matrix->to[0]))
         return true;
     const char *from = matrix->nodes.names[matrix->from[0]],

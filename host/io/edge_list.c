@@ -220,6 +220,11 @@ bool read_edge_list(Reader *reader, const Layout *layout)
     if ((format.ids != INDICES && !choose_ids(reader, layout, &format)) ||
         !read_entries(reader, &format) || (format.ids == NAMES && !check_names(reader, layout)))
         return false;
+    Portion *portion = reader->options->portion;
+    if (portion && portion->taken) {
+        portion->promised = literal ? UNDECLARED : promised;
+        return true;
+    }
     if (matrix->entries < promised && !literal)
         return fail_at(reader, NULL,
                        "%ld edges are declared and %ld are present; --format edges reads a file "

@@ -112,13 +112,15 @@ static bool apply_record(Editor *editor, Reader *reader, const Record *record)
 {
     Error *error = reader->error;
     End ends[2];
-    double weight;
+    Value value;
     if (record->width != 3)
         return fail_at(reader, record->start.at,
                        "expected two nodes and a weight, found %ld field%s", record->width,
                        record->width == 1 ? "" : "s");
-    if (!read_value(reader, record->fields[2], "a finite weight", &weight) ||
-        !read_end(editor, reader, record->fields[0], weight, &ends[0]) ||
+    if (!read_value(reader, record->fields[2], "a finite weight", &value))
+        return false;
+    double weight = (double)value.real;
+    if (!read_end(editor, reader, record->fields[0], weight, &ends[0]) ||
         !read_end(editor, reader, record->fields[1], weight, &ends[1]) ||
         !add_if_new(editor->graph, &ends[0], error) || !add_if_new(editor->graph, &ends[1], error))
         return false;

@@ -74,20 +74,25 @@ static bool read_node(const Reader *reader, EntryFormat *format, Span field, int
     return true;
 }
 
-static bool read_weight(Reader *reader, const EntryFormat *format, Span field, double *weight)
+static bool read_weight(Reader *reader, const EntryFormat *format, const Record *record,
+                        int64_t entry)
 {
+    Matrix *matrix = reader->matrix;
     const char *what = format->ids == INDICES ? "a finite number"
                                               : "a finite weight (or --unweighted to ignore it)";
-    return read_value(reader, field, what, weight) &&
-           (!format->whole_weights || *weight == trunc(*weight) ||
-            fail_expecting(reader, "an integer", field));
+    Span fields[] = {record_field(record, format->weight),
+                     record_field(record, format->weight + 1)};
+    Value weight;
+    return read_declared_value(reader, format->weights, fields, what, &weight) &&
+           value_store(matrix->values, &matrix->rests, entry, weight, reader->error);
 }
 
 static bool read_entry(Reader *reader, EntryFormat *format, const Record *record)
 {
     Matrix *matrix = reader->matrix;
     int64_t entry = matrix->entries++;
-    int64_t columns = 1 + larger(larger(format->from, format->to), format->weight);
+    int64_t columns = 1 + larger(larger(format->from, format->to), format->weight) +
+                      (format->weights == PAIRED_VALUES);
     Span first = record_field(record, 0);
     if (format->tag && (span_size(first) != 1 || *first.at != format->tag))
         return fail_at(reader, first.at, "expected a line that begins with '%c'", format->tag);
@@ -98,9 +103,7 @@ static bool read_entry(Reader *reader, EntryFormat *format, const Record *record
                      &matrix->from[entry]) &&
            (format->to == NO_COLUMN || read_node(reader, format, record_field(record, format->to),
                                                  matrix->columns, &matrix->to[entry])) &&
-           (format->weight == NO_COLUMN ||
-            read_weight(reader, format, record_field(record, format->weight),
-                        &matrix->values[entry]));
+           (format->weight == NO_COLUMN || read_weight(reader, format, record, entry));
 }
 
 bool is_hashtag(const Record *record)
@@ -150,8 +153,11 @@ bool read_entries(Reader *reader, EntryFormat *format)
     scan_to_record(&reader->scanner);
     reader->first_entry = reader->scanner;
     reader->scanner.hashtags = format->ids == NAMES;
+    bool in_part = portion_begin(reader->options->portion, reader, format);
     if (!read_plain_lines(reader, format) || !read_records(reader, format))
         return false;
+    if (in_part)
+        return portion_end(reader->options->portion, reader, format);
     if (small_ids && (format->ids != SMALL_IDS || !ids_are_dense(matrix))) {
         format->ids = SPELLED_IDS;
         matrix->entries = 0;

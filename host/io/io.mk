@@ -21,8 +21,9 @@ FUZZ_RUNS ?= 20000
 FUZZ_OPTIONS ?= -seed=1
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_COMPILE = $(FUZZ_CC) $(LANGUAGE) -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/fuzz/%.o,$(IO_SOURCES) src/base/error.c host/device/machine.c \
-    $(addprefix host/cli/,request.c flags.c exponents.c) tests/fuzz/properties.c)
+FUZZED_IO := $(filter-out host/io/write%.c host/io/cells.c,$(IO_SOURCES))
+FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/fuzz/%.o,$(FUZZED_IO) src/base/error.c host/device/machine.c \
+    $(addprefix host/cli/,request.c flags.c exponents.c conflicts.c suggest.c) tests/fuzz/properties.c)
 
 $(BUILD)/fuzz/%.o: %.c
 	@mkdir -p $(@D)

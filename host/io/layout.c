@@ -10,7 +10,7 @@ typedef struct {
 
 static bool number_at(const Record *record, int64_t index)
 {
-    return is_number(record_field(record, index));
+    return is_literal(record_field(record, index));
 }
 
 static bool empty_at(const Record *record, int64_t index)

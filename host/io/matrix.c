@@ -10,8 +10,10 @@ static void free_entries(Matrix *matrix)
     free(matrix->from);
     free(matrix->to);
     free(matrix->values);
+    free(matrix->weights);
+    rests_free(&matrix->rests);
     matrix->from = matrix->to = NULL;
-    matrix->values = NULL;
+    matrix->values = matrix->weights = NULL;
     matrix->entries = 0;
 }
 
@@ -33,6 +35,7 @@ void matrix_set_cells(Matrix *matrix, void *cells, int width)
                             .axes = 3,
                             .shape = {matrix_count(matrix), matrix->rows, matrix->columns}};
     array_set_strides(&matrix->dense, false);
+    matrix->rests.room = array_size(&matrix->dense);
 }
 
 bool matrix_reserve(Matrix *matrix, int64_t count, bool weighted, Error *error)
@@ -49,10 +52,15 @@ bool matrix_reserve(Matrix *matrix, int64_t count, bool weighted, Error *error)
     }
     if (!weighted)
         return true;
-    double *values = io_grow(matrix->values, matrix->entries, count, sizeof *values, error);
-    if (values)
-        matrix->values = values;
-    return values;
+    double **parts[] = {&matrix->values, &matrix->rests.data};
+    for (int i = 0; i < (matrix->rests.data ? 2 : 1); i++) {
+        double *grown = io_grow(*parts[i], matrix->entries, count, sizeof *grown, error);
+        if (!grown)
+            return false;
+        *parts[i] = grown;
+    }
+    matrix->rests.room = count;
+    return true;
 }
 
 bool matrix_weigh(Matrix *matrix, Error *error)
@@ -65,30 +73,37 @@ bool matrix_weigh(Matrix *matrix, Error *error)
     return matrix->values;
 }
 
-/* Counts the cells that are not 0 and, if there is room for them, makes them entries. */
-static int64_t gather_cells(Matrix *matrix, bool triangle)
+/* Counts the cells that are entries and, if there is room for them, stores them. */
+static bool gather_cells(const Matrix *dense, bool triangle, Matrix *sparse, Error *error)
 {
     int64_t count = 0;
-    for (int64_t row = 0; row < matrix->rows; row++)
-        for (int64_t column = 0; column < (triangle ? row + 1 : matrix->columns); column++) {
-            double value = matrix_cell(matrix, 0, row, column);
-            if (value != 0 && matrix->values) {
-                matrix->from[count] = row;
-                matrix->to[count] = column;
-                matrix->values[count] = value;
+    for (int64_t row = 0; row < dense->rows; row++)
+        for (int64_t column = 0; column < (triangle ? row + 1 : dense->columns); column++) {
+            Value value = matrix_whole_cell(dense, 0, row, column);
+            if (value_is(value, dense->zero))
+                continue;
+            if (sparse->values) {
+                sparse->from[count] = row;
+                sparse->to[count] = column;
+                if (!value_store(sparse->values, &sparse->rests, count, value, error))
+                    return false;
             }
-            count += value != 0;
+            count++;
         }
-    return count;
+    sparse->entries = count;
+    return true;
 }
 
 bool matrix_make_sparse(Matrix *matrix, bool triangle, Error *error)
 {
-    if (!matrix_reserve(matrix, gather_cells(matrix, triangle), true, error))
-        return false;
-    matrix->entries = gather_cells(matrix, triangle);
+    Matrix dense = *matrix, counted = {0};
     matrix->dense = (Array){0};
+    matrix->rests = (Rests){0};
     matrix->stacked = false;
+    bool made = gather_cells(&dense, triangle, &counted, error) &&
+                matrix_reserve(matrix, counted.entries, true, error) &&
+                gather_cells(&dense, triangle, matrix, error);
+    rests_free(&dense.rests);
     bytes_free(&matrix->storage);
-    return true;
+    return made;
 }

@@ -1,10 +1,7 @@
 /* Matrix Market: a banner, a size line, then entries (coordinate) or columns of values (array). */
-#include <math.h>
-
 #include "io/reader.h"
 
 typedef enum { REAL, DOUBLE, INTEGER, UNSIGNED, PATTERN, COMPLEX } Field;
-enum { HERMITIAN = SKEW_SYMMETRIC + 1 };
 
 typedef struct {
     bool vector, array;
@@ -40,9 +37,9 @@ static bool read_banner(Reader *reader, Banner *banner)
         {"matrix|vector", "'matrix' in the banner"},
         {"coordinate|array", "'coordinate' or 'array' in the banner"},
         {"real|double|integer|unsigned-integer|pattern|complex",
-         "'real', 'integer' or 'pattern' in the banner"},
+         "'real', 'integer', 'complex' or 'pattern' in the banner"},
         {"general|symmetric|skew-symmetric|hermitian",
-         "'general', 'symmetric' or 'skew-symmetric' in the banner"},
+         "'general', 'symmetric', 'skew-symmetric' or 'hermitian' in the banner"},
     };
     Record words;
     int chosen[LENGTH(parts)];
@@ -51,8 +48,12 @@ static bool read_banner(Reader *reader, Banner *banner)
         if ((chosen[i] = span_among(record_field(&words, i), parts[i].choices)) < 0)
             return fail_expecting(reader, parts[i].expected, record_field(&words, i));
     *banner = (Banner){.vector = chosen[1], .array = chosen[2], .field = chosen[3]};
-    if (banner->field == COMPLEX || chosen[4] == HERMITIAN)
-        return fail_at(reader, words.start.at, "complex and Hermitian matrices are not supported");
+    if (banner->field != COMPLEX && chosen[4] == HERMITIAN)
+        return fail_at(reader, words.start.at, "only a complex matrix can be Hermitian");
+    if (banner->field == COMPLEX && reader->options->purpose == FOR_WALK &&
+        !reader->options->unweighted)
+        return fail_at(reader, words.start.at,
+                       "a walk cannot take complex weights; --unweighted ignores weights");
     reader->matrix->symmetry = chosen[4];
     if (banner->field == PATTERN && (banner->array || chosen[4] == SKEW_SYMMETRIC))
         return fail_at(reader, words.start.at, "a pattern cannot be an array or skew-symmetric");
@@ -79,9 +80,9 @@ static bool read_sizes(Reader *reader, Banner banner, int64_t *declared)
     if (matrix->symmetry != GENERAL && n != matrix->columns)
         return fail_at(reader, line.start.at, "%ld x %ld is not square, so it cannot be symmetric",
                        n, matrix->columns);
-    *declared = matrix->symmetry == GENERAL     ? n * matrix->columns
-                : matrix->symmetry == SYMMETRIC ? n * (n + 1) / 2
-                                                : n * (n - 1) / 2;
+    *declared = matrix->symmetry == GENERAL          ? n * matrix->columns
+                : matrix->symmetry == SKEW_SYMMETRIC ? n * (n - 1) / 2
+                                                     : n * (n + 1) / 2;
     return banner.array || read_size(reader, line.fields[expected - 1], "the number of entries",
                                      INT64_MAX - 1, declared);
 }
@@ -91,34 +92,39 @@ static bool scan_next_field(Scanner *scanner, Span *field)
     return scan_field(scanner, field) || (scan_to_record(scanner) && scan_field(scanner, field));
 }
 
-static bool read_column(Reader *reader, bool whole, int64_t column, double *cells)
+static bool read_cell(Reader *reader, ValueKind kind, int64_t row, int64_t column, double *cells)
 {
-    const Matrix *matrix = reader->matrix;
-    int64_t top = matrix->symmetry == GENERAL ? 0 : column + (matrix->symmetry == SKEW_SYMMETRIC);
-    for (int64_t row = top; row < matrix->rows; row++) {
-        Span field;
-        double *cell = &cells[row * matrix->columns + column];
-        if (!scan_next_field(&reader->scanner, &field) ||
-            !read_value(reader, field, "a finite number", cell))
-            return false;
-        if (whole && *cell != trunc(*cell))
-            return fail_expecting(reader, "an integer", field);
-        if (matrix->symmetry != GENERAL)
-            cells[column * matrix->columns + row] = matrix->symmetry == SYMMETRIC ? *cell : -*cell;
-    }
-    return true;
+    Matrix *matrix = reader->matrix;
+    int64_t width = matrix->columns;
+    Span fields[2] = {0};
+    Value value;
+    for (int i = 0; i <= (kind == PAIRED_VALUES); i++)
+        scan_next_field(&reader->scanner, &fields[i]); /* they have been counted */
+    return read_declared_value(reader, kind, fields, "a finite number", &value) &&
+           value_store(cells, &matrix->rests, row * width + column, value, reader->error) &&
+           (matrix->symmetry == GENERAL || row == column ||
+            value_store(cells, &matrix->rests, column * width + row,
+                        mirror_image(matrix->symmetry, value), reader->error));
 }
 
-static bool read_array(Reader *reader, bool whole, int64_t declared)
+static bool read_array(Reader *reader, ValueKind kind, int64_t declared)
 {
-    int64_t found = 0;
+    const Matrix *matrix = reader->matrix;
+    int64_t found = 0, parts = 1 + (kind == PAIRED_VALUES);
     Scanner ahead = reader->scanner;
     for (Span field; scan_next_field(&ahead, &field);)
         found++;
-    double *cells = check_entry_count(reader, declared, found) ? reserve_cells(reader) : NULL;
-    for (int64_t column = 0; cells && found && column < reader->matrix->columns; column++)
-        if (!read_column(reader, whole, column, cells))
-            return false;
+    if (found % parts)
+        return fail_at(reader, NULL, "a complex number lacks its imaginary part");
+    double *cells =
+        check_entry_count(reader, declared, found / parts) ? reserve_cells(reader) : NULL;
+    for (int64_t column = 0; cells && found && column < matrix->columns; column++) {
+        int64_t top =
+            matrix->symmetry == GENERAL ? 0 : column + (matrix->symmetry == SKEW_SYMMETRIC);
+        for (int64_t row = top; row < matrix->rows; row++)
+            if (!read_cell(reader, kind, row, column, cells))
+                return false;
+    }
     return cells;
 }
 
@@ -134,11 +140,15 @@ bool read_matrix_market(Reader *reader)
         .to = banner.vector ? NO_COLUMN : 1,
         .weight = banner.field == PATTERN || unweighted ? NO_COLUMN : 2 - banner.vector,
         .more_columns = unweighted,
-        .whole_weights = banner.field == INTEGER || banner.field == UNSIGNED,
+        .weights = banner.field == COMPLEX   ? PAIRED_VALUES
+                   : banner.field >= INTEGER ? WHOLE_VALUES
+                                             : ANY_VALUES,
         .declared = declared,
     };
-    bool read = banner.array ? read_array(reader, format.whole_weights, declared)
-                             : read_entries(reader, &format);
-    reader->matrix->integers = banner.field >= INTEGER;
+    bool read =
+        banner.array ? read_array(reader, format.weights, declared) : read_entries(reader, &format);
+    if (banner.field == COMPLEX)
+        reader->matrix->type = MATPOW_C128;
+    reader->matrix->integers = format.weights == WHOLE_VALUES;
     return read;
 }

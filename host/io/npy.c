@@ -39,6 +39,8 @@ static bool parse_type(Span text, Array *array)
     switch (array->kind) {
     case 'f':
         return machine_width && width > 1;
+    case 'c':
+        return width == 8 || width == 16;
     case 'i':
     case 'u':
     case 'b':
@@ -101,9 +103,9 @@ bool npy_parse(const char *name, Span bytes, Array *array, Error *error)
     Span type = value_of(header, "descr"), order = value_of(header, "fortran_order");
     if (!parse_type(type, array))
         return fail(error, MATPOW_BAD_INPUT,
-                    "%s: expected real numbers of up to 64 bits, found %s%.*s", name,
-                    array->kind == 'c' ? "the complex type " : "the type ",
-                    (int)(skip_over(type, "'\"<>|=0123456789OUVMmScf").at - type.at), type.at);
+                    "%s: expected numbers of up to 64 bits, or pairs of them, found the type %.*s",
+                    name, (int)(skip_over(type, "'\"<>|=0123456789OUVMmScf").at - type.at),
+                    type.at);
     bool fortran_order = span_starts(order, "True");
     if (!parse_shape(value_of(header, "shape"), array) ||
         !(fortran_order || span_starts(order, "False")))

@@ -43,8 +43,8 @@ static bool add_entry(const Npz *npz, double row, double column, int64_t offset)
         return fail_to_fit(npz);
     matrix->from[matrix->entries] = (int32_t)row;
     matrix->to[matrix->entries] = (int32_t)column;
-    matrix->values[matrix->entries++] = array_at(&npz->data, offset);
-    return true;
+    return value_store(matrix->values, &matrix->rests, matrix->entries++,
+                       array_value(&npz->data, offset), npz->reader->error);
 }
 
 static bool read_coordinates(const Npz *npz)
@@ -67,7 +67,7 @@ static bool add_block(const Npz *npz, double row, double column, int64_t block)
     for (int64_t cell = 0; cell < shape[1] * shape[2]; cell++) {
         int64_t i = cell / shape[2], j = cell % shape[2];
         int64_t offset = block * strides[0] + i * strides[1] + j * strides[2];
-        if (array_at(&npz->data, offset) != 0 &&
+        if (!value_is(array_value(&npz->data, offset), 0) &&
             !add_entry(npz, row * shape[1] + i, column * shape[2] + j, offset))
             return false;
     }
@@ -110,8 +110,10 @@ static bool read_diagonals(const Npz *npz)
         for (int64_t column = 0; column < smaller(npz->data.shape[1], matrix->columns); column++) {
             double row = column - array_at(&offsets, k);
             int64_t offset = k * npz->data.strides[0] + column * npz->data.strides[1];
-            if (row >= 0 && row < (double)matrix->rows && array_at(&npz->data, offset) != 0)
-                add_entry(npz, row, column, offset);
+            if (row >= 0 && row < (double)matrix->rows &&
+                !value_is(array_value(&npz->data, offset), 0) &&
+                !add_entry(npz, row, column, offset))
+                return false;
         }
     return true;
 }

@@ -18,6 +18,7 @@ typedef struct {
     double value;
     bool integer; /* written as one, with nothing but a sign and digits */
     char mark;    /* its decimal point or comma, or 0 */
+    int rest;     /* what the value lacks of an integer of up to 19 digits */
 } Number;
 
 /* Reads a finite decimal or percentage from the front of the text and returns where it ends, or

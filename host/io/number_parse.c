@@ -104,6 +104,9 @@ const char *number_scan(Span text, char mark, Number *number)
     double size = round_decimal(decimal);
     number->value = negative ? -size : size;
     number->integer = text.at == integer_end;
+    number->rest = 0;
+    if (size >= EXACT_LIMIT && number->integer && !decimal.overflowed)
+        number->rest = (negative ? -1 : 1) * (int)(int64_t)(decimal.digits - (uint64_t)size);
     return isfinite(size) ? text.at : NULL;
 }
 

@@ -2,6 +2,7 @@
  * the matrix. Only plain lines are understood. At the first line that is unusual or wrong, it hands
  * over to entries.c, so it needs no messages and cannot change what a file means. */
 #include <endian.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "io/allocate.h"
@@ -19,12 +20,17 @@ typedef struct {
     int64_t count;    /* of lines, and then of entries */
     bool not_integer; /* some weight was not written as one */
     bool has_point;
+    bool lacks_rests; /* it stopped at a long integer, with nowhere to keep the last digits */
 } Piece;
 
 typedef struct {
     char separator, comment, tag;
     uint64_t first_id, rows, columns;
-    bool weighted, more_columns, whole_weights, negatives;
+    bool weighted, more_columns, negatives;
+    ValueKind weights;
+    double too_long;  /* integers from here on are unusual */
+    bool needs_rests; /* integers are to keep every digit */
+    double *values, *rests;
 } Rules;
 
 /* Takes eight digits at a time. A leading zero is unusual: it is part of a name. */
@@ -79,17 +85,32 @@ static inline const char *scan_line_end(const char *at, const Rules *rules)
     return next + 1 + (next[0] == '\r' && next[1] == '\n');
 }
 
-static const char *scan_weight(const char *at, const Rules *rules, Piece *piece, double *weight)
+static inline const char *scan_number(const char *at, const Rules *rules, Piece *piece,
+                                      Number *number)
 {
-    Number number;
     if (!(at = scan_separator(at, rules->separator)) ||
-        !(at = number_scan((Span){at, piece->text.end}, '.', &number)) ||
-        (number.value < 0 && !rules->negatives) || (rules->whole_weights && !number.integer))
+        !(at = number_scan((Span){at, piece->text.end}, '.', number)) ||
+        (number->value < 0 && !rules->negatives) ||
+        (number->integer ? fabs(number->value) >= rules->too_long : rules->weights == WHOLE_VALUES))
         return NULL;
-    piece->not_integer |= !number.integer;
-    piece->has_point |= number.mark != 0;
-    *weight = number.value;
+    piece->not_integer |= !number->integer;
+    piece->has_point |= number->mark != 0;
     return at;
+}
+
+static const char *scan_weight(const char *at, const Rules *rules, Piece *piece, int64_t entry)
+{
+    Number number, imaginary;
+    bool paired = rules->weights == PAIRED_VALUES;
+    if (!(at = scan_number(at, rules, piece, &number)) ||
+        (paired && !(at = scan_number(at, rules, piece, &imaginary))))
+        return NULL;
+    rules->values[entry] = number.value;
+    if (rules->rests)
+        rules->rests[entry] = paired ? imaginary.value : number.rest;
+    else if (number.rest && rules->needs_rests)
+        piece->lacks_rests = true;
+    return piece->lacks_rests ? NULL : at;
 }
 
 static inline const char *scan_ends(const char *at, const Rules *rules, int32_t *from, int32_t *to)
@@ -123,7 +144,7 @@ static void read_piece(Rules rules, Piece *shared, const Matrix *matrix)
             }
         }
         if (!(at = scan_ends(at, &rules, &from[entry], &to[entry])) ||
-            (rules.weighted && !(at = scan_weight(at, &rules, &piece, &matrix->values[entry]))) ||
+            (rules.weighted && !(at = scan_weight(at, &rules, &piece, entry))) ||
             !(at = scan_line_end(at, &rules)))
             break;
         entry++;
@@ -144,7 +165,11 @@ static Rules rules_of(const Reader *reader, const EntryFormat *format)
         .columns = indices ? reader->matrix->columns : MOST_NODES,
         .weighted = format->weight != NO_COLUMN,
         .more_columns = format->more_columns,
-        .whole_weights = format->whole_weights,
+        .weights = format->weights,
+        .too_long = reader->options->modulus ? 0x1p63 : INFINITY,
+        .needs_rests = reader->options->purpose != FOR_WALK,
+        .values = reader->matrix->values,
+        .rests = reader->matrix->rests.data,
         .negatives = reader->options->purpose != FOR_WALK,
     };
 }
@@ -183,6 +208,9 @@ static void join_pieces(Reader *reader, const Piece *pieces, int64_t count)
             memmove(matrix->to + end, matrix->to + piece->first, size * sizeof *matrix->to);
             if (matrix->values)
                 memmove(matrix->values + end, matrix->values + piece->first, size * sizeof(double));
+            if (matrix->rests.data)
+                memmove(matrix->rests.data + end, matrix->rests.data + piece->first,
+                        size * sizeof(double));
         }
         matrix->entries += size;
         matrix->integers &= !piece->not_integer;
@@ -191,6 +219,20 @@ static void join_pieces(Reader *reader, const Piece *pieces, int64_t count)
         if (piece->text.at < piece->text.end)
             break;
     }
+}
+
+/* Returns whether some piece lacks rests. */
+static bool read_pieces(Reader *reader, const EntryFormat *format, Piece *pieces, int64_t count)
+{
+    int lacking = 0;
+#pragma omp parallel for schedule(dynamic) reduction(| : lacking) if (count > 1)
+    for (int64_t i = 0; i < count; i++) {
+        Span whole = pieces[i].text;
+        read_piece(rules_of(reader, format), &pieces[i], reader->matrix);
+        bytes_release(&reader->bytes, whole);
+        lacking |= pieces[i].lacks_rests;
+    }
+    return lacking;
 }
 
 bool read_plain_lines(Reader *reader, const EntryFormat *format)
@@ -205,17 +247,15 @@ bool read_plain_lines(Reader *reader, const EntryFormat *format)
         pieces[i].count = count_line_ends(pieces[i].text);
     for (int64_t i = 0; i <= count; lines += pieces[i++].count)
         pieces[i].first = lines - 1;
+    Rests *rests = &reader->matrix->rests;
+    bool weighted = format->weight != NO_COLUMN, plain = could_be_plain(format);
     bool reserved =
-        matrix_reserve(reader->matrix, lines, format->weight != NO_COLUMN, reader->error);
-    if (reserved && could_be_plain(format)) {
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-        for (int64_t i = 0; i < count; i++) {
-            Span whole = pieces[i].text;
-            read_piece(rules_of(reader, format), &pieces[i], reader->matrix);
-            bytes_release(&reader->bytes, whole);
-        }
+        matrix_reserve(reader->matrix, lines, weighted, reader->error) &&
+        (!weighted || format->weights != PAIRED_VALUES || rests_begin(rests, true, reader->error));
+    bool again = reserved && plain && read_pieces(reader, format, pieces, count);
+    if (reserved && plain && !again)
         join_pieces(reader, pieces, count);
-    }
     free(pieces);
-    return reserved;
+    return again ? rests_begin(rests, false, reader->error) && read_plain_lines(reader, format)
+                 : reserved;
 }

@@ -5,8 +5,12 @@ enum { MOST_LAYERS = 3 }; /* of packing, as a .tar.gz in a .zip */
 
 void adopt_type(Matrix *matrix, const Array *array)
 {
-    matrix->integers = array->kind != 'f';
-    matrix->type = array->kind == 'f' && array->width < 8 ? MATPOW_F32 : MATPOW_F64;
+    bool pairs = array->kind == 'c', short_floats = array->width < (pairs ? 16 : 8);
+    matrix->integers = array->kind != 'f' && !pairs;
+    if (pairs)
+        matrix->type = short_floats ? MATPOW_C64 : MATPOW_C128;
+    else
+        matrix->type = short_floats && !matrix->integers ? MATPOW_F32 : MATPOW_F64;
 }
 
 /* The matrix is a view of the file's own bytes, with axes of length 1 added in front. */
@@ -34,6 +38,8 @@ static bool read_npy(Reader *reader)
     reader->bytes = (Bytes){0};
     adopt_type(matrix, &array);
     describe(reader, ".npy array of %c%d", array.kind, 8 * array.width);
+    if (reader->options->portion)
+        reader->options->portion->taken = true;
     return true;
 }
 
@@ -152,15 +158,20 @@ static bool label_nodes(Reader *reader)
     return true;
 }
 
+bool matrix_settle(Reader *reader)
+{
+    return check_square(reader) && label_nodes(reader) && apply_options(reader);
+}
+
 bool matrix_parse(const char *name, Bytes bytes, const ReadOptions *options, Matrix *matrix,
                   Error *error)
 {
-    *matrix = (Matrix){.name = name, .nodes.first = 1, .integers = true};
+    *matrix = (Matrix){.name = name, .nodes.first = 1, .integers = true, .zero = options->zero};
     Reader reader = {.options = options, .matrix = matrix, .error = error, .bytes = bytes};
     bool done;
     bool read = (!options->nodes || read_labels(options->nodes, &reader.listed, error)) &&
                 read_declared(&reader, &done) && (done || read_delimited(&reader)) &&
-                check_square(&reader) && label_nodes(&reader) && apply_options(&reader);
+                ((options->portion && options->portion->taken) || matrix_settle(&reader));
     bytes_free(&reader.bytes);
     nodes_free(&reader.listed);
     return read;

@@ -1,6 +1,7 @@
 /* The steps that every reader takes: fields to values, and messages that name the line. */
 #include "io/reader.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -87,19 +88,43 @@ static bool check_mark(Reader *reader, Span field, char mark)
     return true;
 }
 
-bool read_value(Reader *reader, Span field, const char *what, double *value)
+bool read_value(Reader *reader, Span field, const char *what, Value *value)
 {
-    Number number;
-    if (!number_parse(field, &number))
+    const ReadOptions *options = reader->options;
+    bool walked = options->purpose == FOR_WALK && !options->unweighted;
+    Literal literal;
+    if (!literal_parse(field, options->unweighted ? 0 : options->modulus, &literal) ||
+        (isinf(literal.value.real) && !options->exotic))
         return fail_expecting(reader, what, field);
-    if (number.mark && !check_mark(reader, field, number.mark))
+    if (literal.mark && !check_mark(reader, field, literal.mark))
         return false;
-    if (number.value < 0 && reader->options->purpose == FOR_WALK && !reader->options->unweighted)
+    if (walked && (literal.imaginary || literal.value.real < 0))
         return fail_at(reader, field.at,
-                       "a walk cannot take the negative weight %.*s; --unweighted ignores weights",
-                       SHOWN(field));
-    reader->matrix->integers &= number.integer;
-    *value = number.value;
+                       "a walk cannot take the %s weight %.*s; --unweighted ignores weights",
+                       literal.imaginary ? "complex" : "negative", SHOWN(field));
+    reader->matrix->integers &= literal.integer;
+    if (literal.imaginary)
+        reader->matrix->type = MATPOW_C128;
+    *value = literal.value;
+    return true;
+}
+
+bool read_declared_value(Reader *reader, ValueKind kind, const Span fields[2], const char *what,
+                         Value *value)
+{
+    if (!read_value(reader, fields[0], what, value))
+        return false;
+    Literal literal = {0};
+    if (kind == WHOLE_VALUES) /* as a float such as 1e30, it may have been rounded */
+        return (value->real == truncl(value->real) && isfinite(value->real) &&
+                value->imaginary == 0 &&
+                (fabsl(value->real) < EXACT_LIMIT ||
+                 (literal_parse(fields[0], 1, &literal) && literal.integer))) ||
+               fail_expecting(reader, "an integer", fields[0]);
+    Value second = {0};
+    if (kind == PAIRED_VALUES && !read_value(reader, fields[1], "an imaginary part", &second))
+        return false;
+    value->imaginary += (double)second.real;
     return true;
 }
 
@@ -145,5 +170,7 @@ double *reserve_cells(const Reader *reader)
     Matrix *matrix = reader->matrix;
     double *cells = io_allocate(matrix->rows * matrix->columns, sizeof *cells, reader->error);
     matrix_set_cells(matrix, cells, sizeof *cells);
+    for (int64_t i = 0; cells && matrix->zero != 0 && i < matrix->rows * matrix->columns; i++)
+        cells[i] = matrix->zero;
     return cells;
 }

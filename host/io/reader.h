@@ -7,7 +7,7 @@
 
 enum { MANY = 1 << 18 }; /* entries: fewer are not worth starting threads for */
 
-typedef struct {
+typedef struct Reader {
     const ReadOptions *options;
     Matrix *matrix;
     Error *error;
@@ -39,7 +39,12 @@ bool begin_text(Reader *reader);
 
 /* `what` completes "expected ...". */
 bool fail_expecting(const Reader *reader, const char *what, Span found);
-bool read_value(Reader *reader, Span field, const char *what, double *value);
+bool read_value(Reader *reader, Span field, const char *what, Value *value);
+
+/* The same for a file that says that its values are integers, or come in two parts. */
+typedef enum { ANY_VALUES, WHOLE_VALUES, PAIRED_VALUES } ValueKind;
+bool read_declared_value(Reader *reader, ValueKind kind, const Span fields[2], const char *what,
+                         Value *value);
 bool read_size(const Reader *reader, Span field, const char *what, int64_t most, int64_t *size);
 
 /* A field as a name, with doubled quotes undone; it may be written in `room`. */
@@ -48,7 +53,7 @@ bool read_name(const Reader *reader, Span *field, char room[LONGEST_NAME]);
 /* The same, as a new node. */
 bool add_label(const Reader *reader, Span field, Nodes *nodes);
 
-/* Makes the matrix dense, and returns its cells. */
+/* Makes the matrix dense, and returns its cells, which are all its zero. */
 double *reserve_cells(const Reader *reader);
 
 /* ---- entries.c, plain_lines.c: a line for each entry ---- */
@@ -63,11 +68,11 @@ typedef enum {
 
 enum { NO_COLUMN = -1, UNDECLARED = -1 };
 
-typedef struct {
+typedef struct EntryFormat {
     IdKind ids;
     int from, to, weight; /* columns */
     bool more_columns;    /* may follow, and are ignored */
-    bool whole_weights;
+    ValueKind weights;
     char tag;         /* the word that begins each line, or 0 */
     int64_t declared; /* the number of entries */
 } EntryFormat;
@@ -142,12 +147,19 @@ bool read_sparse_npz(Reader *reader, const Archive *archive);
  * and sets `done`; otherwise leaves the scanner on plain text. */
 bool read_declared(Reader *reader, bool *done);
 
+/* Checks the shape, labels the nodes and applies the options. */
+bool matrix_settle(Reader *reader);
+
 /* Takes the kind of number from an array in the file. */
 void adopt_type(Matrix *matrix, const Array *array);
 
-/* ---- options.c, repeats.c: once the file is read ---- */
+/* ---- options.c, gaps.c, repeats.c: once the file is read ---- */
 
 bool apply_options(const Reader *reader);
+
+/* These give the matrix's zero to each value that the options take for no edge. */
+bool mark_dense_gaps(const Reader *reader);
+void mark_sparse_gaps(const Reader *reader);
 
 /* Counts the entries that repeat an earlier one, and treats them as the options say. */
 bool settle_repeats(const Reader *reader);

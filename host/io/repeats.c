@@ -159,6 +159,8 @@ static bool drop_superseded(const Reader *reader, const Piles *piles)
         }
         if (matrix->values)
             matrix->values[kept] = matrix->values[i];
+        if (matrix->rests.data)
+            matrix->rests.data[kept] = matrix->rests.data[i];
         matrix->from[kept] = matrix->from[i];
         matrix->to[kept++] = matrix->to[i];
     }

@@ -6,7 +6,7 @@ static const char separators[] = "\t;,| "; /* on a line that has several, the fi
 bool is_numeric(const Record *record, int first)
 {
     for (int i = first; i < smaller(record->width, KEPT_FIELDS); i++)
-        if (span_size(record->fields[i]) && !is_number(record->fields[i]))
+        if (span_size(record->fields[i]) && !is_literal(record->fields[i]))
             return false;
     return record->count > first;
 }

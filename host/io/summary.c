@@ -31,17 +31,26 @@ static void add_row(Summary *summary, Row row)
     summary->dangling += !row.has_weight;
 }
 
+static double size_of(Value value)
+{
+    return hypot((double)value.real, value.imaginary);
+}
+
 static void summarise_dense(const Matrix *matrix, bool transposed, Summary *summary)
 {
+    bool pairs = has_two_parts(matrix->type);
     for (int64_t layer = 0; layer < matrix_count(matrix); layer++)
         for (int64_t i = 0; i < matrix->rows; i++) {
             Row row = {0};
             for (int64_t j = 0; j < matrix->rows; j++) {
-                double cell = matrix_cell(matrix, layer, transposed ? j : i, transposed ? i : j);
-                if (cell != 0)
-                    add_weight(summary, &row, cell);
-                summary->entries += cell != 0;
-                summary->loops += cell != 0 && i == j;
+                int64_t down = transposed ? j : i, across = transposed ? i : j;
+                double cell = pairs ? size_of(matrix_whole_cell(matrix, layer, down, across))
+                                    : matrix_cell(matrix, layer, down, across);
+                if (cell == matrix->zero)
+                    continue;
+                add_weight(summary, &row, cell);
+                summary->entries++;
+                summary->loops += i == j;
             }
             add_row(summary, row);
         }
@@ -60,6 +69,7 @@ static Row *row_of(Row *rows, int64_t slots, int64_t nodes, int32_t node)
 static bool summarise_sparse(const Matrix *matrix, bool transposed, Summary *summary, Error *error)
 {
     const int32_t *from = transposed ? matrix->to : matrix->from;
+    bool pairs = has_two_parts(matrix->type);
     int64_t count = matrix->entries, loops = 0;
     int64_t slots = smaller(matrix->rows, 2 * count + 1); /* a header can declare any size */
     Row *rows = io_allocate(slots, sizeof *rows, error);
@@ -73,7 +83,7 @@ static bool summarise_sparse(const Matrix *matrix, bool transposed, Summary *sum
             end++;
         Row *row = row_of(rows, slots, matrix->rows, from[start]);
         for (int64_t i = start; matrix->values && i < end; i++)
-            add_weight(summary, row, matrix->values[i]);
+            add_weight(summary, row, pairs ? size_of(matrix_entry(matrix, i)) : matrix->values[i]);
         if (!matrix->values)
             *row = (Row){row->sum + (double)(end - start), row->owner, true};
     }

@@ -1,4 +1,4 @@
-/* A dense table of numbers, with or without labels. An empty cell is 0. */
+/* A dense table of numbers, with or without labels. An empty cell is no entry. */
 #include <stdlib.h>
 
 #include "io/allocate.h"
@@ -37,15 +37,17 @@ static bool find_row(const Reader *reader, const Layout *layout, Span field, boo
     return seen[*row] = true;
 }
 
-static bool read_cells(Reader *reader, double *cells)
+static bool read_cells(Reader *reader, double *cells, int64_t first)
 {
+    Value value;
     Span field;
     for (int64_t column = 0; scan_field(&reader->scanner, &field); column++) {
         if (field.at == field.end)
             continue;
         if (column >= reader->matrix->columns)
             return fail_expecting(reader, "the end of the row", field);
-        if (!read_value(reader, field, "a finite number", &cells[column]))
+        if (!read_value(reader, field, "a finite number", &value) ||
+            !value_store(cells, &reader->matrix->rests, first + column, value, reader->error))
             return false;
     }
     return true;
@@ -61,7 +63,7 @@ static bool read_rows(Reader *reader, const Layout *layout, double *cells, bool 
         if (layout->labelled &&
             !(scan_field(&reader->scanner, &label) && find_row(reader, layout, label, seen, &row)))
             return false;
-        if (!read_cells(reader, &cells[row * n]))
+        if (!read_cells(reader, cells, row * n))
             return false;
     }
     return true;

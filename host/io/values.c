@@ -3,82 +3,123 @@
 #include <stdlib.h>
 
 #include "io/allocate.h"
-#include "io/cells.h"
 #include "io/matrix.h"
 
-const char *value_problem(CellOptions options, double value)
+static const char *fit_integer(CellOptions options, bool integers, Value *value)
 {
-    if (options.exact && fabs(value) >= EXACT_LIMIT)
-        return "reaches 2^53, too large to keep every digit; --dtype f64 rounds it";
-    if (fabs(value) > (options.type == MATPOW_F32 ? FLT_MAX : DBL_MAX))
+    if (!integers && value->real != truncl(value->real))
+        return "is a fraction, and --mod takes only integers";
+    if (!integers && fabsl(value->real) >= EXACT_LIMIT)
+        return "may have lost digits, being a float from 2^53 on; --mod takes only integers";
+    if (value->real >= -0x1p63L && value->real < 0x1p63L)
+        return NULL;
+    if (!options.modulus)
+        return "does not fit in int64; --dtype f64 rounds it, and --mod reduces it";
+    value->real = fmodl(value->real, options.modulus);
+    return NULL;
+}
+
+const char *value_fit(CellOptions options, bool integers, Value *value)
+{
+    if (isnan(value->real) || !isfinite(value->imaginary) ||
+        (isinf(value->real) && !options.infinities))
+        return "is not a finite number";
+    if (options.boolean)
+        *value = (Value){!value_is(*value, 0)};
+    if (options.type == MATPOW_I64)
+        return fit_integer(options, integers, value);
+    double most = has_short_floats(options.type) ? FLT_MAX : DBL_MAX;
+    if ((fabsl(value->real) > most && isfinite(value->real)) || fabs(value->imaginary) > most)
         return "is too large for the type of the arithmetic";
     return NULL;
 }
 
-/* `sum` is that of the row, in a type wide enough not to overflow. */
-static bool settle_value(const Matrix *matrix, CellOptions options, int64_t row, int64_t column,
-                         long double sum, double *value, Error *error)
+static bool fail_on_entry(const Matrix *matrix, int64_t row, int64_t column, const char *problem,
+                          Error *error)
 {
     char from[NUMBER_ROOM], to[NUMBER_ROOM];
-    bool scaled = options.normalize && *value != 0;
-    if (scaled && sum != 0)
-        *value = (double)(*value / sum);
-    const char *problem = scaled && sum == 0 ? "is in a row that sums to 0, which cannot be scaled"
-                                             : value_problem(options, *value);
-    return !problem || fail(error, MATPOW_BAD_INPUT, "%s: the entry (%.60s, %.60s) %s",
-                            matrix->name, node_label(&matrix->nodes, row, from),
-                            node_label(&matrix->nodes, column, to), problem);
+    return fail(error, MATPOW_BAD_INPUT, "%s: the entry (%.60s, %.60s) %s", matrix->name,
+                node_label(&matrix->nodes, row, from), node_label(&matrix->nodes, column, to),
+                problem);
+}
+
+/* `sum` is that of the row, in a type wide enough not to overflow. */
+static inline const char *settle_value(const Matrix *matrix, CellOptions options, long double sum,
+                                       Value *value)
+{
+    if (options.normalize && value->real != 0) {
+        if (sum == 0)
+            return "is in a row that sums to 0, which cannot be scaled";
+        value->real /= sum;
+    }
+    return value_fit(options, matrix->integers, value);
 }
 
 static bool convert_row(const Matrix *matrix, CellOptions options, int64_t layer, int64_t row,
-                        void *cells, Error *error)
+                        void *cells, int64_t first, Error *error)
 {
     int64_t n = matrix->rows;
     long double sum = 0;
     for (int64_t column = 0; options.normalize && column < n; column++)
         sum += matrix_cell(matrix, layer, row, column);
     for (int64_t column = 0; column < n; column++) {
-        double value = matrix_cell(matrix, layer, row, column);
-        if (!settle_value(matrix, options, row, column, sum, &value, error))
-            return false;
-        store_value(cells, options.type, (layer * n + row) * n + column, value);
+        Value value = matrix_whole_cell(matrix, layer, row, column);
+        const char *problem = settle_value(matrix, options, sum, &value);
+        if (problem)
+            return fail_on_entry(matrix, row, column, problem, error);
+        store_typed(cells, options.type, first + column, value);
     }
     return true;
 }
 
-static bool is_laid_out(const Array *array, int width)
+bool matrix_rows(const Matrix *matrix, CellOptions options, int64_t first, int64_t count,
+                 void *cells, Error *error)
+{
+    for (int64_t row = 0; row < count; row++)
+        if (!convert_row(matrix, options, 0, first + row, cells, row * matrix->rows, error))
+            return false;
+    return true;
+}
+
+static bool is_laid_out(const Array *array, matpow_type type)
 {
     int64_t n = array->shape[2];
-    return array->kind == 'f' && array->width == width && !array->swapped &&
+    int width = type_width(type);
+    return array->kind == array_kind(type) && array->width == width && !array->swapped &&
            (uintptr_t)array->data % width == 0 && array->strides[2] == 1 &&
            array->strides[1] == n && (array->shape[0] == 1 || array->strides[0] == n * n);
 }
 
 const void *matrix_cells(Matrix *matrix, CellOptions options, Error *error)
 {
-    int width = type_width(options.type);
-    if (is_laid_out(&matrix->dense, width) && !options.normalize && !options.exact)
+    if (is_laid_out(&matrix->dense, options.type) && !options.normalize && !options.boolean)
         return matrix->dense.data;
-    void *cells = io_allocate(array_size(&matrix->dense), width, error);
+    void *cells = io_allocate(array_size(&matrix->dense), type_width(options.type), error);
     bool converted = cells;
     for (int64_t layer = 0; converted && layer < matrix_count(matrix); layer++)
         for (int64_t row = 0; converted && row < matrix->rows; row++)
-            converted = convert_row(matrix, options, layer, row, cells, error);
-    matrix_set_cells(matrix, cells, width);
+            converted = convert_row(matrix, options, layer, row, cells,
+                                    (layer * matrix->rows + row) * matrix->rows, error);
+    matrix_set_cells(matrix, cells, type_width(options.type));
+    matrix->dense.kind = array_kind(options.type);
     return converted ? cells : NULL;
 }
 
-/* Repeats add in double, and every partial sum must be as exact as the total. */
-static bool check_repeats(const Matrix *matrix, Error *error)
+static bool convert_entries(Matrix *matrix, CellOptions options, long double *sums, Error *error)
 {
-    double total = 0;
-    for (int64_t i = 0; matrix->repeats && i < matrix->entries; i++)
-        total += fabs(matrix_value(matrix, i));
-    return total < EXACT_LIMIT ||
-           fail(error, MATPOW_BAD_INPUT,
-                "%s: it has repeats, and its entries add up past 2^53, so digits may be lost; "
-                "--dtype f64 rounds them",
-                matrix->name);
+    void *weights = matrix->weights ? matrix->weights : matrix->values;
+    for (int64_t i = 0; options.normalize && i < matrix->entries; i++)
+        sums[matrix->from[i]] += matrix->values[i];
+    for (int64_t i = 0; i < matrix->entries; i++) {
+        Value value = matrix_entry(matrix, i);
+        const char *problem =
+            settle_value(matrix, options, options.normalize ? sums[matrix->from[i]] : 1, &value);
+        if (problem)
+            return fail_on_entry(matrix, matrix->from[i], matrix->to[i], problem, error);
+        store_typed(weights, weight_type(options.type), i, value);
+    }
+    rests_free(&matrix->rests);
+    return true;
 }
 
 bool matrix_entries(Matrix *matrix, CellOptions options, Error *error)
@@ -86,14 +127,14 @@ bool matrix_entries(Matrix *matrix, CellOptions options, Error *error)
     if ((matrix->dense.data && !matrix_make_sparse(matrix, false, error)) ||
         (options.normalize && !matrix_weigh(matrix, error)))
         return false;
+    if (!matrix->values || matrix->weights)
+        return true;
+    matpow_type type = weight_type(options.type);
+    if (type != MATPOW_F64 &&
+        !(matrix->weights = io_allocate(matrix->entries, type_width(type), error)))
+        return false;
     long double *sums = io_allocate(options.normalize ? matrix->rows : 0, sizeof *sums, error);
-    bool settled = sums;
-    for (int64_t i = 0; sums && options.normalize && i < matrix->entries; i++)
-        sums[matrix->from[i]] += matrix->values[i];
-    for (int64_t i = 0; settled && matrix->values && i < matrix->entries; i++)
-        settled =
-            settle_value(matrix, options, matrix->from[i], matrix->to[i],
-                         options.normalize ? sums[matrix->from[i]] : 1, &matrix->values[i], error);
+    bool converted = sums && convert_entries(matrix, options, sums, error);
     free(sums);
-    return settled && (!options.exact || check_repeats(matrix, error));
+    return converted;
 }

@@ -22,37 +22,43 @@ bool vectors_list(const char *list, const Nodes *nodes, Vectors *vectors, Error 
     return true;
 }
 
-/* One vector that gives the listed nodes a weight of 1 or, without a list, spreads 1 over all. */
-static bool merge_listed(Vectors *vectors, Error *error)
+/* One vector that gives the listed nodes a weight of 1 or, without a list, `share` to all. */
+static bool merge_listed(Vectors *vectors, double share, Error *error)
 {
     int64_t n = vectors->length;
     double *values = io_allocate(n, sizeof *values, error);
     for (int64_t i = 0; values && i < vectors->count; i++)
         values[vectors->listed[i]] = 1;
     for (int64_t node = 0; values && !vectors->listed && node < n; node++)
-        values[node] = 1 / (double)n;
+        values[node] = share;
     vectors_free(vectors);
     *vectors = (Vectors){1, n, values};
     return values;
 }
 
-bool vectors_read(const char *given, const Nodes *nodes, VectorUse use, Vectors *vectors,
-                  Error *error)
+bool vectors_read_for(const ReadOptions *options, double one, const char *given, const Nodes *nodes,
+                      VectorUse use, Vectors *vectors, Error *error)
 {
     *vectors = (Vectors){.length = nodes->count};
     if (use == COLUMN_VECTORS)
-        return vectors_load(given, nodes, use, vectors, error);
+        return vectors_load(options, given, nodes, use, vectors, error);
     if (strcmp(given, "uniform") == 0)
-        return merge_listed(vectors, error);
+        return merge_listed(vectors, options->exotic ? one : 1 / (double)nodes->count, error);
     Error unlisted = {0};
     if (vectors_list(given, nodes, vectors, &unlisted))
-        return use == ROW_VECTORS || merge_listed(vectors, error);
+        return use == ROW_VECTORS || merge_listed(vectors, 0, error);
     vectors_free(vectors);
     if (unlisted.status != MATPOW_BAD_INPUT)
         return out_of_memory(error);
     if (strcmp(given, "-") != 0 && access(given, F_OK) != 0)
         return fail(error, MATPOW_BAD_INPUT, "%s, and no file %s", unlisted.message, given);
-    return vectors_load(given, nodes, use, vectors, error);
+    return vectors_load(options, given, nodes, use, vectors, error);
+}
+
+bool vectors_read(const char *given, const Nodes *nodes, VectorUse use, Vectors *vectors,
+                  Error *error)
+{
+    return vectors_read_for(&(ReadOptions){0}, 1, given, nodes, use, vectors, error);
 }
 
 bool vectors_lengthen(Vectors *vectors, int64_t length, Error *error)
@@ -75,5 +81,6 @@ void vectors_free(Vectors *vectors)
 {
     free(vectors->values);
     free(vectors->listed);
+    rests_free(&vectors->rests);
     *vectors = (Vectors){0};
 }

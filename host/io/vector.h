@@ -1,7 +1,7 @@
 /* Vectors with a value for each node, from a list of nodes or from a file. */
 #pragma once
 
-#include "io/nodes.h"
+#include "io/matrix.h"
 
 typedef enum {
     DISTRIBUTIONS, /* a row each, with no negative weight and not all 0; a list is one vector */
@@ -17,21 +17,27 @@ typedef struct {
     bool batched;        /* they have an axis of their own, even if there is only one */
     bool integers;       /* as Matrix has it */
     const char *caution; /* something that the file may have meant otherwise, or NULL */
+    bool pairs;          /* they are complex */
+    Rests rests;         /* of the values */
 } Vectors;
 
 /* Nodes such as "3,17", or "uniform", or else the file of that name. */
 bool vectors_read(const char *given, const Nodes *nodes, VectorUse use, Vectors *vectors,
                   Error *error);
 
+/* The same for the arithmetic that a matrix was read for, in which an empty path weighs `one`. */
+bool vectors_read_for(const ReadOptions *options, double one, const char *given, const Nodes *nodes,
+                      VectorUse use, Vectors *vectors, Error *error);
+
 /* Nodes, and nothing else. */
 bool vectors_list(const char *list, const Nodes *nodes, Vectors *vectors, Error *error);
 
-/* Gives each vector zeros up to this length. */
+/* Gives each distribution zeros up to this length. */
 bool vectors_lengthen(Vectors *vectors, int64_t length, Error *error);
 
 void vectors_free(Vectors *vectors);
 
 /* ---- vector_file.c ---- */
 
-bool vectors_load(const char *path, const Nodes *nodes, VectorUse use, Vectors *vectors,
-                  Error *error);
+bool vectors_load(const ReadOptions *options, const char *path, const Nodes *nodes, VectorUse use,
+                  Vectors *vectors, Error *error);

@@ -19,7 +19,11 @@ static bool reserve_vectors(const Loader *loader, int64_t count)
     Error *error = loader->reader.error;
     if (io_has_room((double)count * (double)loader->nodes->count * sizeof *values, error))
         values = io_allocate(count * loader->nodes->count, sizeof *values, error);
-    *loader->vectors = (Vectors){count, loader->nodes->count, values, .batched = count > 1};
+    *loader->vectors = (Vectors){count, loader->nodes->count, values, .batched = count > 1,
+                                 .rests.room = count * loader->nodes->count};
+    double zero = loader->reader.options->zero;
+    for (int64_t i = 0; values && zero != 0 && i < count * loader->nodes->count; i++)
+        values[i] = zero;
     return values;
 }
 
@@ -37,10 +41,22 @@ static bool reserve_block(Loader *loader, int64_t rows, int64_t columns)
     return reserve_vectors(loader, loader->in_rows ? rows : columns);
 }
 
-static double *value_at(const Loader *loader, int64_t row, int64_t column)
+/* Only the library knows another semiring's addition. */
+static bool add_value(const Loader *loader, int64_t row, int64_t column, Value value)
 {
-    int64_t n = loader->nodes->count;
-    return &loader->vectors->values[loader->in_rows ? row * n + column : column * n + row];
+    Vectors *vectors = loader->vectors;
+    const Reader *reader = &loader->reader;
+    int64_t node = loader->in_rows ? column : row;
+    int64_t place = (loader->in_rows ? row : column) * vectors->length + node;
+    Value before = value_load(vectors->values, &vectors->rests, place);
+    char room[NUMBER_ROOM];
+    if (!value_is(before, reader->options->zero)) {
+        value = (Value){before.real + value.real, before.imaginary + value.imaginary};
+        if (reader->options->exotic || (reader->options->modulus && fabsl(value.real) >= 0x1p64L))
+            return fail_at(reader, NULL, "node %.60s is given twice in one vector",
+                           node_label(loader->nodes, node, room));
+    }
+    return value_store(vectors->values, &vectors->rests, place, value, reader->error);
 }
 
 static bool copy_matrix(Loader *loader)
@@ -52,13 +68,15 @@ static bool copy_matrix(Loader *loader)
         return false;
     for (int64_t row = 0; matrix->dense.data && row < matrix->rows; row++)
         for (int64_t column = 0; column < matrix->columns; column++)
-            *value_at(loader, row, column) = matrix_cell(matrix, 0, row, column);
+            if (!add_value(loader, row, column, matrix_whole_cell(matrix, 0, row, column)))
+                return false;
     for (int64_t i = 0; i < matrix->entries; i++) {
         int32_t row = matrix->from[i], column = matrix->to[i];
-        double value = matrix_value(matrix, i);
-        *value_at(loader, row, column) += value;
-        if (matrix->symmetry != GENERAL && row != column)
-            *value_at(loader, column, row) += matrix->symmetry == SYMMETRIC ? value : -value;
+        Value value = matrix_entry(matrix, i);
+        if (!add_value(loader, row, column, value) ||
+            (matrix->symmetry != GENERAL && row != column &&
+             !add_value(loader, column, row, mirror_image(matrix->symmetry, value))))
+            return false;
     }
     bool two_axes = matrix->dense.data && matrix->dense.strides[1];
     loader->vectors->batched |= two_axes && loader->in_rows == (loader->use != COLUMN_VECTORS);
@@ -84,7 +102,7 @@ static bool is_header(const Loader *loader, const Record *record)
     Span corner = record_field(record, 0);
     Span last = record_field(record, smaller(record->width, KEPT_FIELDS) - 1);
     return span_size(corner) == 0 ||
-           (!is_number(last) && (!is_node(loader, corner) || is_node(loader, last)));
+           (!is_literal(last) && (!is_node(loader, corner) || is_node(loader, last)));
 }
 
 /* Leaves the scanner past any header. */
@@ -112,7 +130,7 @@ static bool begins_with_nodes(const Loader *loader, const Block *block)
     bool columns = loader->use == COLUMN_VECTORS;
     if (block->width < 2 || (block->width > 2 && !columns))
         return false;
-    if (!is_number(block->first.fields[0]) ||
+    if (!is_literal(block->first.fields[0]) ||
         (block->header.count && span_is(block->header.fields[0], "|node|id|name")))
         return true;
     if (columns)
@@ -139,13 +157,13 @@ static bool read_row(Loader *loader, Scanner header, int64_t row, int64_t width)
     Span field, label;
     for (int64_t i = 0; i < width; i++) {
         int64_t column = i;
-        double value;
+        Value value;
         if (!scan_field(&reader->scanner, &field))
             field = (Span){reader->scanner.at, reader->scanner.at};
         if ((scan_field(&header, &label) && !read_node(loader, label, &column)) ||
-            !read_value(reader, field, "a number", &value))
+            !read_value(reader, field, "a number", &value) ||
+            !add_value(loader, row, column, value))
             return false;
-        *value_at(loader, row, column) += value;
     }
     while (scan_field(&reader->scanner, &field)) /* empty, by the survey */
         continue;
@@ -186,28 +204,38 @@ static bool check_vector(const Loader *loader, int64_t index)
 {
     const Vectors *vectors = loader->vectors;
     const double *values = vectors->values + index * vectors->length;
-    bool weights = loader->use == DISTRIBUTIONS, any = false;
+    bool weights = loader->use == DISTRIBUTIONS, any = false,
+         exotic = loader->reader.options->exotic;
     char room[NUMBER_ROOM];
     for (int64_t node = 0; node < vectors->length; node++) {
-        if (!isfinite(values[node]) || (weights && values[node] < 0))
+        Value value = value_load(vectors->values, &vectors->rests, index * vectors->length + node);
+        bool allowed =
+            exotic ? !isnan(value.real) : isfinite(value.real) && isfinite(value.imaginary);
+        if (!allowed || (weights && values[node] < 0))
             return fail_at(&loader->reader, NULL, "expected %s for node %.60s, found %g",
                            weights ? "a weight of 0 or more" : "a finite number",
-                           node_label(loader->nodes, node, room), values[node]);
+                           node_label(loader->nodes, node, room),
+                           isfinite(value.imaginary) ? values[node] : value.imaginary);
         any |= values[node] != 0;
     }
     return any || !weights ||
            fail_at(&loader->reader, NULL, "every weight is 0 in vector %ld", index + 1);
 }
 
-bool vectors_load(const char *path, const Nodes *nodes, VectorUse use, Vectors *vectors,
-                  Error *error)
+bool vectors_load(const ReadOptions *options, const char *path, const Nodes *nodes, VectorUse use,
+                  Vectors *vectors, Error *error)
 {
     Matrix matrix = {.name = input_name(path), .nodes.first = 1, .integers = true};
-    Loader loader = {{&(ReadOptions){0}, &matrix, error}, nodes, use, vectors};
+    ReadOptions arithmetic = {
+        .zero = options->zero, .exotic = options->exotic, .modulus = options->modulus};
+    Loader loader = {{&arithmetic, &matrix, error}, nodes, use, vectors};
     bool declared;
     bool read = bytes_load(path, &loader.reader.bytes, error) &&
                 read_declared(&loader.reader, &declared) &&
                 (declared ? copy_matrix(&loader) : read_text(&loader));
+    vectors->pairs = has_two_parts(matrix.type);
+    if (read && vectors->pairs && use == DISTRIBUTIONS)
+        read = fail_at(&loader.reader, NULL, "a walk cannot take complex weights");
     for (int64_t i = 0; read && i < vectors->count; i++)
         read = check_vector(&loader, i);
     vectors->integers = matrix.integers;

@@ -9,12 +9,18 @@ typedef struct {
     bool ranked;
 } Job;
 
+size_t npy_width(const Cells *cells)
+{
+    return cells->boolean ? 1 : type_width(cells->type);
+}
+
 void put_npy_header(FILE *file, const Cells *cells)
 {
     enum { PREFIX = 10, ALIGNMENT = 64 };
     char header[256];
     int used = sprintf(header, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-                       NATIVE_ORDER, cells->integers ? 'i' : 'f', type_width(cells->type));
+                       cells->boolean ? '|' : NATIVE_ORDER,
+                       cells->boolean ? 'b' : array_kind(cells->type), npy_width(cells));
     for (int axis = 0; axis < cells->axis_count; axis++)
         used += sprintf(header + used, "%ld, ", cells->axes[axis].length);
     used += sprintf(header + used, "), }");
@@ -25,8 +31,8 @@ void put_npy_header(FILE *file, const Cells *cells)
 void put_npy_data(FILE *file, const Cells *cells, int64_t first, int64_t count)
 {
     enum { BLOCK = 1 << 14 };
-    size_t width = type_width(cells->type);
-    if (!cells->integers) {
+    size_t width = npy_width(cells);
+    if (width == cell_width(cells)) {
         fwrite((const char *)cells->data + first * width, width, count, file);
         return;
     }
@@ -34,9 +40,19 @@ void put_npy_data(FILE *file, const Cells *cells, int64_t first, int64_t count)
     for (int64_t end = first + count; first < end && !ferror(file); first += BLOCK) {
         int64_t size = smaller(BLOCK, end - first);
         for (int64_t i = 0; i < size; i++)
-            block[i] = (int64_t)cell_at(cells, first + i);
-        fwrite(block, sizeof *block, size, file);
+            if (cells->boolean)
+                ((char *)block)[i] = cell_at(cells, first + i) != 0;
+            else
+                block[i] = ((const int64_t *)cells->data)[(first + i) * cells->words];
+        fwrite(block, width, size, file);
     }
+}
+
+bool fail_to_fit_npy(Error *error)
+{
+    return fail(error, MATPOW_NO_ANSWER,
+                "the result does not fit in the int64 that .npy holds; .tsv, .csv and .mtx take "
+                "every digit, --dtype f64 rounds, and --mod reduces");
 }
 
 static bool fill(FILE *file, const void *what, Error *error)
@@ -47,6 +63,9 @@ static bool fill(FILE *file, const void *what, Error *error)
     if (job->kind != AS_NPY)
         return (job->ranked ? put_ranks : put_tables)(file, job->cells,
                                                       job->kind == AS_CSV ? ',' : '\t', error);
+    for (int64_t i = 0; job->cells->words > 1 && i < cells_count(job->cells); i++)
+        if (!cell_fits_a_word(job->cells, i))
+            return fail_to_fit_npy(error);
     put_npy_header(file, job->cells);
     put_npy_data(file, job->cells, 0, cells_count(job->cells));
     return true;

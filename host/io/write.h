@@ -31,6 +31,12 @@ bool write_scores(const char *path, const Cells *scores, Error *error);
 void put_npy_header(FILE *file, const Cells *cells);
 void put_npy_data(FILE *file, const Cells *cells, int64_t first, int64_t count);
 
+/* The bytes of one cell there. */
+size_t npy_width(const Cells *cells);
+
+/* For an integer that is too long for it. */
+bool fail_to_fit_npy(Error *error);
+
 /* ---- write_text.c ---- */
 
 bool put_tables(FILE *file, const Cells *cells, char separator, Error *error);

@@ -14,7 +14,8 @@ typedef struct {
     int64_t query; /* that the ranks belong to, from 1; or 0 */
 } Job;
 
-/* Spells the items from `first` up to `end`, and returns where it stopped writing. */
+/* Spells the items from `first` up to `end`, and returns where it stopped writing, or NULL for want
+ * of memory. */
 typedef char *Speller(char *out, const Job *job, int64_t first, int64_t end);
 
 /* Returns errno, which belongs to the thread that met it, or 0. */
@@ -30,35 +31,29 @@ static int write_blocks(FILE *file, const Span *blocks)
  * are long because on a busy machine each meeting of the threads can cost a time slice. */
 static bool write_items(FILE *file, const Job *job, Speller *spell, int64_t count, Error *error)
 {
-    int64_t item_bytes = 3 * NUMBER_ROOM + 2 * job->cells->nodes->longest_name;
-    int64_t items = smaller(BLOCK_BYTES / item_bytes, divide_up(count, BLOCKS));
-    char *text = io_allocate(2 * BLOCKS * items, item_bytes, error);
+    int64_t item_bytes = NUMBER_ROOM + cell_room(job->cells) + 2 * job->cells->nodes->longest_name;
+    int64_t items = larger(smaller(BLOCK_BYTES / item_bytes, divide_up(count, BLOCKS)), 1);
+    int64_t held = smaller(2 * BLOCKS * items, round_up(count, items));
+    char *text = io_allocate(held, item_bytes, error);
     Span blocks[2][BLOCKS] = {0};
-    int cause = 0;
-    for (int64_t round = 0; text && !cause && (round - 1) * BLOCKS * items < count; round++) {
-#pragma omp parallel for schedule(dynamic) if (count > BLOCKS * items)
+    int cause = 0, starved = !text;
+    for (int64_t round = 0; !starved && !cause && (round - 1) * BLOCKS * items < count; round++) {
+#pragma omp parallel for schedule(dynamic) reduction(| : starved) if (count > BLOCKS * items)
         for (int i = -1; i < BLOCKS; i++) {
             if (i < 0) {
                 cause = write_blocks(file, blocks[(round + 1) % 2]);
                 continue;
             }
             int64_t first = smaller((round * BLOCKS + i) * items, count);
-            char *out = text + (round % 2 * BLOCKS + i) * items * item_bytes;
-            blocks[round % 2][i] =
-                (Span){out, spell(out, job, first, smaller(first + items, count))};
+            char *out = text + smaller((round % 2 * BLOCKS + i) * items, held) * item_bytes;
+            Span block = {out, spell(out, job, first, smaller(first + items, count))};
+            blocks[round % 2][i] = block;
+            starved |= !block.end;
         }
     }
-    bool spelled = text;
     free(text);
     errno = cause;
-    return spelled && !cause;
-}
-
-static char *print_value(char *out, const Cells *cells, double value)
-{
-    if (cells->integers)
-        return print_integer(out, (int64_t)value);
-    return cells->type == MATPOW_F32 ? print_float(out, (float)value) : print_double(out, value);
+    return starved ? out_of_memory(error) : !cause;
 }
 
 /* An apostrophe keeps a spreadsheet from running a name as a formula. */
@@ -137,7 +132,8 @@ static char *spell_rows(char *out, const Job *job, int64_t first, int64_t end)
             out = print_label(out, job, rows, row % rows.length);
             *out++ = job->separator;
         }
-        out = print_value(out, cells, cell_at(cells, index));
+        if (!(out = print_cell(out, cells, index, 0)))
+            return NULL;
         *out++ = ++column == width ? '\n' : job->separator;
         if (column == width)
             column = 0, row++;
@@ -167,33 +163,32 @@ static char *print_index(char *out, int64_t index)
     return out;
 }
 
-static char *finish_entry(char *out, const Cells *cells, int64_t column, double value)
+static char *finish_entry(char *out, const Cells *cells, int64_t column, int64_t index)
 {
-    out = print_value(print_index(out, column), cells, value);
-    *out++ = '\n';
+    out = print_cell(print_index(out, column), cells, index, ' ');
+    if (out)
+        *out++ = '\n';
     return out;
 }
 
 static char *spell_sparse(char *out, const Job *job, int64_t first, int64_t end)
 {
     const matpow_entries *entries = job->cells->entries;
-    for (int64_t i = first; i < end; i++)
-        out = finish_entry(print_index(out, entries->from[i]), job->cells, entries->to[i],
-                           ((double *)entries->values)[i]);
+    for (int64_t i = first; out && i < end; i++)
+        out = finish_entry(print_index(out, entries->from[i]), job->cells, entries->to[i], i);
     return out;
 }
 
 static char *spell_dense(char *out, const Job *job, int64_t first, int64_t end)
 {
     int64_t width = cells_columns(job->cells).length;
-    for (int64_t row = first / width, index = first; index < end; row++) {
+    for (int64_t row = first / width, index = first; out && index < end; row++) {
         char start[NUMBER_ROOM] = "";
         int64_t length = print_index(start, row) - start;
-        for (; index < smaller(end, (row + 1) * width); index++) {
-            double value = cell_at(job->cells, index);
+        for (; out && index < smaller(end, (row + 1) * width); index++) {
             memcpy(out, start, sizeof start);
-            if (value != 0)
-                out = finish_entry(out + length, job->cells, index - row * width, value);
+            if (cell_at(job->cells, index) != job->cells->zero)
+                out = finish_entry(out + length, job->cells, index - row * width, index);
         }
     }
     return out;
@@ -205,7 +200,7 @@ static int64_t count_entries(const Cells *cells)
     int64_t count = cells_count(cells), entries = 0;
 #pragma omp parallel for reduction(+ : entries) if (count > MANY_CELLS)
     for (int64_t index = 0; index < count; index++)
-        entries += cell_at(cells, index) != 0;
+        entries += cell_at(cells, index) != cells->zero;
     return entries;
 }
 
@@ -214,8 +209,11 @@ bool put_matrix_market(FILE *file, const Cells *cells, Error *error)
     Job job = {cells};
     const matpow_entries *sparse = cells->entries;
     fprintf(file, "%%%%MatrixMarket matrix coordinate %s general\n%ld %ld %ld\n",
-            cells->integers ? "integer" : "real", cells_rows(cells).length,
-            cells_columns(cells).length, sparse ? sparse->count : count_entries(cells));
+            has_two_parts(cells->type)                    ? "complex"
+            : cells->type == MATPOW_I64 || cells->boolean ? "integer"
+                                                          : "real",
+            cells_rows(cells).length, cells_columns(cells).length,
+            sparse ? sparse->count : count_entries(cells));
     return sparse ? write_items(file, &job, spell_sparse, sparse->count, error)
                   : write_items(file, &job, spell_dense, cells_count(cells), error);
 }

@@ -7,7 +7,8 @@ static bool same_entries(const Matrix *a, const Matrix *b)
     bool same = a->rows == b->rows && a->entries == b->entries && a->integers == b->integers;
     for (int64_t i = 0; same && i < a->entries; i++)
         same = a->from[i] == b->from[i] && a->to[i] == b->to[i] &&
-               matrix_value(a, i) == matrix_value(b, i);
+               matrix_entry(a, i).real == matrix_entry(b, i).real &&
+               matrix_entry(a, i).imaginary == matrix_entry(b, i).imaginary;
     return same;
 }
 

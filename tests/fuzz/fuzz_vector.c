@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (VectorUse use = DISTRIBUTIONS; use <= COLUMN_VECTORS; use++) {
             Error error = {0};
             Vectors vectors = {0};
-            bool read = vectors_load(path, &nodes, use, &vectors, &error);
+            bool read = vectors_load(&(ReadOptions){0}, path, &nodes, use, &vectors, &error);
             REQUIRE(read ? !error.status && vectors.count > 0 : error.status);
             for (int64_t i = 0; read && i < vectors.count * nodes.count; i++)
                 REQUIRE(isfinite(vectors.values[i]) &&
