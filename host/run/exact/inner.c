@@ -1,0 +1,52 @@
+/* The inner plans of an exact job, which come and go as its values require. */
+#include "run/exact/exact.h"
+
+static bool tell_stint(void *state, double share)
+{
+    const Stint *stint = state;
+    return stint->outer.tell(stint->outer.state, stint->from + share * (stint->to - stint->from));
+}
+
+void set_stint(const Work *work, double from, double to)
+{
+    work->exact->stint = (Stint){work->plan->context->watcher, from, to};
+}
+
+/* A kernel that the caller forces or tunes is the one for floats; others may not have it. */
+matpow_plan *plan_variant(matpow_plan *plan, matpow_type type, const char *semiring,
+                          uint64_t modulus, Error *error)
+{
+    Exact *exact = plan->state;
+    Order order = plan->order;
+    matpow_power_job *job = &order.job.power;
+    job->type = type, job->semiring = semiring, job->modulus = modulus;
+    if (semiring || modulus)
+        job->strategy.kernel = NULL, job->strategy.tune = false;
+    matpow_plan *inner = plan_inner(plan, &order, error);
+    for (int i = 0; inner && i < MOST_EXECUTORS; i++)
+        if (inner->executors[i].watcher.tell)
+            inner->executors[i].watcher = (Watcher){tell_stint, &exact->stint};
+    return inner;
+}
+
+static void borrow_texts(matpow_report *report, const matpow_report *from)
+{
+    report->method = from->method, report->choice = from->choice, report->chain = from->chain;
+}
+
+void drop_variant(matpow_plan *plan, matpow_plan *inner, const matpow_report *before)
+{
+    drop_inner(plan, inner);
+    borrow_texts(&plan->report, before);
+    plan->report.bytes = before->bytes;
+    plan->report.note_count = before->note_count;
+    plan->report.seconds.predicted = before->seconds.predicted;
+}
+
+void report_route(const Work *work, const matpow_report *inner, const char *note)
+{
+    borrow_texts(&work->plan->report, inner);
+    work->plan->report.note_count = work->plan->lasting_notes;
+    if (note)
+        add_note(work->plan, note);
+}

@@ -1,0 +1,154 @@
+/* Planning exact integers, and choosing the route of each run. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/integers.h"
+#include "device/machine.h"
+#include "run/exact/exact.h"
+
+static double largest_degree(Arena *arena, const Order *order)
+{
+    Pattern pattern = query_of(order, (Data){0}).pattern;
+    if (order->dense)
+        return (double)pattern.nodes;
+    int64_t *degrees = NEW(arena, int64_t, pattern.nodes), largest = 1;
+    for (int64_t edge = 0; edge < pattern.edges; edge++)
+        largest = larger(largest, ++degrees[pattern.rows[edge]]);
+    return (double)largest;
+}
+
+static bool build(matpow_plan *plan, Error *error)
+{
+    Arena *arena = &plan->arena;
+    Exact *exact = plan->state = NEW(arena, Exact, 1);
+    exact->floats = plan_variant(plan, MATPOW_F64, NULL, 0, error);
+    if (!exact->floats || plan->strategy.explain_only)
+        return exact->floats;
+    exact->entries = NEW(arena, double, order_entries(&plan->order));
+    exact->vectors = NEW(arena, double, order_vectors(&plan->order));
+    exact->degree = largest_degree(arena, &plan->order);
+    return true;
+}
+
+/* With negative entries, terms may cancel, and a bound from below shows nothing. */
+static bool may_fit(const Work *work)
+{
+    return work->negative || check_length(work, work->bits.least);
+}
+
+static double host_seconds(const Work *work)
+{
+    return fmin(squares_seconds(work), steps_seconds(work));
+}
+
+static bool needs_measuring(const Work *work)
+{
+    const double worth_a_kernel = 0.2;
+    bool is_tight = work->bits.most < 1.5 * work->bits.least + 64;
+    return !is_tight && (host_seconds(work) > worth_a_kernel || !work->longs.gmp);
+}
+
+/* Bounds are taken as late as their cost allows: most jobs end at the floats. */
+static Attempt try_floats_or_measure(Work *work)
+{
+    survey_input(work);
+    bool bound_first = work->bits.most > 53 &&
+                       growth_seconds(work) < work->exact->floats->report.seconds.predicted / 8;
+    if (bound_first)
+        bound_growth(work);
+    if (!may_fit(work))
+        return FAILED;
+    Attempt attempt = work->bits.least < 53 ? try_floats(work) : DECLINED;
+    if (attempt != DECLINED)
+        return attempt;
+    open_longs(&work->longs, &work->arena);
+    if (!bound_first && work->bits.least < 53)
+        bound_growth(work);
+    work->host_bits = work->bits.most;
+    if (!may_fit(work) || (needs_measuring(work) && !measure_by_logarithms(work)))
+        return FAILED;
+    if (work->query.order->job.question != MATPOW_DIAGONAL) /* which leaves long entries out */
+        work->host_bits = work->bits.most;
+    return may_fit(work) ? DECLINED : FAILED;
+}
+
+/* Where the powers are too long to hold, vectors that they leave alone still have an answer. */
+static bool take_squares_or_cycles(Work *work)
+{
+    Error *error = work->error, refusal = {0};
+    work->error = &refusal;
+    bool done = take_squares(work);
+    work->error = error;
+    if (!done && refusal.status == MATPOW_NO_RESOURCE && work->query.data.vectors)
+        done = try_steps(work, true) == DONE;
+    return done || fail(error, refusal.status, "%s", refusal.message);
+}
+
+static bool run_on_host(Work *work)
+{
+    matpow_method method = work->plan->strategy.method;
+    double squares = squares_seconds(work), start = now();
+    bool steps = isinf(squares) || method == MATPOW_STEP ||
+                 (method == MATPOW_AUTO && steps_seconds(work) < squares);
+    list_edges(&work->arena, &work->query);
+    report_route(work, &(matpow_report){steps ? "step" : "square", "long"},
+                 "The digits come from long integers on the CPU.");
+    bool done = steps ? try_steps(work, false) == DONE : take_squares_or_cycles(work);
+    work->outcome->compute_seconds += now() - start;
+    return done;
+}
+
+static bool choose_route(Work *work)
+{
+    if (setjmp(work->arena.escape))
+        return out_of_memory(work->error);
+    if (setjmp(work->plan->arena.escape))
+        return out_of_memory(work->error);
+    if (order_vectors(work->query.order) && !work->query.data.vectors)
+        return fail(work->error, MATPOW_USAGE, "this question needs vectors");
+    report_route(work, &work->exact->floats->report, NULL);
+    Attempt attempt = try_floats_or_measure(work);
+    if (attempt != DECLINED)
+        return attempt == DONE;
+    bool wants_kernels = work->plan->strategy.kernel || !work->longs.gmp;
+    double rival = wants_kernels ? INFINITY : host_seconds(work);
+    if (primes_seconds(work) < rival)
+        attempt = try_primes(work, rival);
+    return (attempt == DECLINED ? run_on_host(work) : attempt == DONE) && finish_digits(work);
+}
+
+/* The digits are left in `result`, for free(), even after a failure. */
+static bool run_work(matpow_plan *plan, Data data, matpow_integers *result, Outcome *outcome,
+                     Error *error)
+{
+    Work work = {plan, plan->state, query_of(&plan->order, data), outcome, error};
+    bool done = choose_route(&work);
+    close_longs(&work.longs);
+    arena_free(&work.arena);
+    *result = work.digits;
+    return done;
+}
+
+static bool run(matpow_plan *plan, Data data, Outcome *outcome, Error *error)
+{
+    matpow_integers digits;
+    bool done = run_work(plan, data, &digits, outcome, error);
+    free(digits.words);
+    return done;
+}
+
+const Kind exact_kind = {build, run};
+
+bool matpow_run_exact(matpow_plan *plan, const int64_t *entries, const int64_t *vectors,
+                      matpow_integers *result, matpow_error *error)
+{
+    *result = (matpow_integers){0};
+    if (!begin_run(plan, plan->kind == &exact_kind ? plan : NULL, error))
+        return false;
+    Outcome outcome = {0};
+    bool done = run_work(plan, (Data){entries, vectors}, result, &outcome, error);
+    end_run(plan, &outcome);
+    if (!done)
+        free(result->words), *result = (matpow_integers){0};
+    return done;
+}
