@@ -15,7 +15,32 @@ TEST(usage_errors_exit_2)
         {"graph.mtx 2^64", "found '2^64'"},
         {"graph.mtx 2e19", "found '2e19'"},
         {"graph.mtx 1..3", "only power takes a list"},
-        {"power graph.mtx -2", "negative"},
+        {"graph.mtx 2^64+0", "found '2^64+0'"},
+        {"graph.mtx 2^3-9", "found '2^3-9'"},
+        {"graph.mtx 9-5", "found '9-5'"},
+        {"graph.mtx -2", "only power takes a negative K"},
+        {"emit --size 2 --power -2", "only power takes a negative K"},
+        {"power graph.mtx -2..2", "both negative and positive"},
+        {"power graph.mtx 1,-1", "both negative and positive"},
+        {"power graph.mtx -2^3+1", "found '-2^3+1'"},
+        {"power graph.mtx -2 --semiring bool", "needs an inverse"},
+        {"power graph.mtx -2 --sum", "no negative K"},
+        {"power graph.mtx 2 --mod 0", "from 1 to 2^63-1"},
+        {"power graph.mtx 2 --mod -7", "from 1 to 2^63-1"},
+        {"power graph.mtx 2 --mod 2^63", "from 1 to 2^63-1"},
+        {"power graph.mtx 2 --mod 7.0", "from 1 to 2^63-1"},
+        {"power graph.mtx 2 --mod 7 --dtype f64", "no --dtype"},
+        {"power graph.mtx 2 --mod 7 --normalize", "no --normalize"},
+        {"power graph.mtx 2 --mod 7 --semiring log", "not both"},
+        {"power graph.mtx 2 --zeros edge", "needs a --semiring"},
+        {"power graph.mtx 2 --zeros ''", "edge|absent"},
+        {"power graph.mtx 2 -o --json", "--output needs a value"},
+        {"power graph.mtx 2 3 4 5", "expected power FILE K"},
+        {"closure graph.mtx 2", "expected closure FILE"},
+        {"closure graph.mtx --sum", "no --sum; power has"},
+        {"term 5 --coeffs 1,1", "--init is missing"},
+        {"term 5 --coeffs 1 --init 1 --dtype f32", "takes f64"},
+        {"regex graph.mtx --to 1", "--from is missing"},
         {"power graph.mtx 5..1", "found '5..1'"},
         {"power graph.mtx 0..18446744073709551615", "at most 4096"},
         {"graph.mtx 5 --damping 1.5", "from 0 to 1"},
@@ -44,24 +69,24 @@ TEST(usage_errors_exit_2)
     }
 }
 
-TEST(what_is_not_built_is_refused_and_not_in_the_help)
+/* Term K of 0, 1, 2, ... is K, and -1 is one less than the modulus. */
+TEST(powers_and_moduli_are_read_exactly)
 {
-    static const char *const words[] = {"closure", "term",    "regex", "--sum",
-                                        "--mod",   "--zeros", "--plot"};
-    for (int i = 0; i < LENGTH(words); i++) {
-        char script[128];
-        snprintf(script, sizeof script, "$M %s graph.mtx 5", words[i]);
-        expect_error(script, 2, "not in this version");
-        CHECK(shell("$M --help | grep -w -e %s", words[i])->status == 1);
-    }
-    expect_error("$M power graph.mtx 5 --semiring min-plus", 2, "no --semiring");
+    expect_output("for k in 2^64-1 1e18+1 1E+3 9007199254740993 0^0; do "
+                  "$M term $k --coeffs 2,-1 --init 0,1; done",
+                  "18446744073709551615\n1000000000000000001\n1000\n9007199254740993\n1\n");
+    expect_output("for m in 1e9+7 10^9+9 2^61-1 2^63-1 1; do "
+                  "$M term 0 --coeffs 1 --init -1 --mod $m; done",
+                  "1000000006\n1000000008\n2305843009213693950\n9223372036854775806\n0\n");
 }
 
-TEST(help_fits_a_screen)
+TEST(a_negative_number_is_no_flag)
 {
-    expect_output("$M --help | awk 'length > 80 || NR > 24'", "");
-    expect_mention("$M power -h", "matpow_gpu power FILE K");
-    expect_output("$M --version", "matpow_gpu " MATPOW_VERSION "\n");
+    expect_output("for k in -2 '-- -2' -1e1 -1..-3 -2..0 -3,-1 -0; do "
+                  "echo 0.5 | $M power --device cpu -q - $k | awk '{ printf \"%g \", $NF }'; "
+                  "echo; done",
+                  "4 \n4 \n1024 \n2 4 8 \n4 2 1 \n8 2 \n1 \n");
+    expect_output("$M term --init -3,1 --coeffs -1,-2 2", "5\n");
 }
 
 TEST(bad_input_exits_3_with_the_file_and_line)

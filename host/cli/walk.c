@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/plot.h"
 #include "io/allocate.h"
 #include "io/output.h"
 
@@ -223,7 +224,8 @@ static bool walk_to_matrix(Run *run, Walker *walker, Error *error)
 
 bool walk_deliver(Run *run, Walker *walker, Error *error)
 {
-    if (!rank_queries(run, error) || !write_results(run, error))
+    if (!rank_queries(run, error) || !write_results(run, error) ||
+        (run_agrees(run) && !plot_walk(run, walker, error)))
         return false;
     FILE *report = run_begin_report(run);
     if (report)
@@ -280,8 +282,8 @@ bool command_walk(Run *run, Error *error)
     bool done = (!request->output || write_check(request->output, 1, error)) &&
                 (!request->matrix_path || write_check(request->matrix_path, 1, error)) &&
                 run_read(run, error) && check_orientation(run, error) &&
-                walk_read_queries(run, &walker, error) && run_open(run, error) &&
-                plan_and_walk(run, &walker, error);
+                walk_read_queries(run, &walker, error) && plot_check_walk(run, &walker, error) &&
+                run_open(run, error) && plan_and_walk(run, &walker, error);
     vectors_free(&walker.restarts);
     vectors_free(&walker.starts);
     return done;

@@ -34,4 +34,6 @@ bool walk_rank(Run *run, Walker *walker, Error *error);
 /* The same, and again after each group of changes on stdin. */
 bool walk_follow(Run *run, Walker *walker, Error *error);
 
+/* Its first two lines: what was walked, and on what. */
+void report_walk_heading(const Run *run, const matpow_walk_job *job, FILE *report);
 void report_walk(const Run *run, const matpow_walk_job *job, FILE *report);

@@ -42,6 +42,12 @@ static void print_graph(const Run *run, FILE *report)
     fputc('\n', report);
 }
 
+void report_walk_heading(const Run *run, const matpow_walk_job *job, FILE *report)
+{
+    print_title(run, job, report);
+    print_graph(run, report);
+}
+
 static void print_bar(double share, FILE *report)
 {
     enum { COLUMNS = 20 };
@@ -112,8 +118,7 @@ void report_walk(const Run *run, const matpow_walk_job *job, FILE *report)
 {
     const Request *request = run->request;
     if (!request->quiet) {
-        print_title(run, job, report);
-        print_graph(run, report);
+        report_walk_heading(run, job, report);
         run_print_reading(run, report);
     }
     if (run->top && !request->stdout_taken)
@@ -125,8 +130,6 @@ void report_walk(const Run *run, const matpow_walk_job *job, FILE *report)
     if (request->command == SHORT_FORM && !request->follow) {
         fprintf(report, "For the plain power A^%s: matpow_gpu power ", request->exponent_text);
         print_plain(report, request->file);
-        /* Path counts soon outgrow the digits that exact arithmetic keeps. */
-        fprintf(report, " %s%s\n", request->exponent_text,
-                run->matrix.integers ? " --dtype f64" : "");
+        fprintf(report, " %s\n", request->exponent_text);
     }
 }
