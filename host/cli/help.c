@@ -49,7 +49,7 @@ static const Topic topics[COMMAND_COUNT] = {
     [EMIT] = {"the generated code; needs no GPU",
               "The kernel that power would run, as one self-contained file. It needs no GPU.\n",
               {"emit --size 4 --power 50", "emit --size 2 --power 13 --stage lets",
-               "emit --size 1024 --power 2 --semiring min-plus --stage c -o kernel.c"}},
+               "emit --size 512 --power 2 --semiring min-plus --stage c -o tile.c"}},
     [INFO] = {"the devices found, or how FILE is read",
               "The devices, compilers and cache that were found, or how FILE is read.\n" ABOUT_FILE,
               {"info", "info graph.mtx --undirected"}},
