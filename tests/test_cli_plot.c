@@ -253,9 +253,9 @@ TEST(labels_stay_text)
     static const char *const commands[] = {"walk $T/in", "power $T/in 1", "power $T/in 1..2 --diag",
                                            "power $T/in 1 --diag"};
     for (int i = 0; i < LENGTH(commands); i++) {
-        free(draw("from,to\n</text><a>&lt;,]]>\x01\xff\xef\xbf\xbf\xc3\xa9\n", commands[i]));
+        free(draw("from,to\n</text><a>&lt,]]>\x01\xff\xef\xbf\xbf\xc3\xa9\n", commands[i]));
         const char *texts = expect_success(
-            "xmllint --xpath 'count(//*[. = \"</text><a>&lt;\"]) > 0 and "
+            "xmllint --xpath 'count(//*[. = \"</text><a>&lt\"]) > 0 and "
             "count(//*[. = \"]]>\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd\xc3\xa9\"]) > 0' $T/plot.svg");
         CHECK_THAT(strstr(texts, "true"), "%s", commands[i]);
     }

@@ -52,7 +52,7 @@ static bool draw_bars(FILE *file, const void *what, Error *error)
     (void)error;
     const Subject *subject = what;
     Axis rows = cells_rows(subject->cells), columns = cells_columns(subject->cells);
-    Bars bars = {rows.length > 1 || !columns.of_nodes ? rows : columns, subject->cells};
+    Bars bars = {columns.length > 1 ? columns : rows, subject->cells};
     char remark[128] = "";
     for (int64_t place = 0; place < bars.axis.length; place++)
         if (bars.axis.length > MOST_BARS)

@@ -8,6 +8,8 @@
 
 #include "io/allocate.h"
 
+enum { SINGLE_STEPS = 128, SAMPLES = SINGLE_STEPS + 24 }; /* of a walk too long to show whole */
+
 typedef struct {
     Run *run;
     const Walker *walker;
@@ -50,6 +52,7 @@ static bool find_limit(Tracer *tracer, Trace *trace, Error *error)
                        (steps <= MOST_STEPS || tracer->job.nodes <= MOST_SQUARED_NODES);
     if (!trace->has_limit)
         return true;
+    progress_begin(&tracer->run->progress, 1);
     if (!advance(tracer, steps, tracer->walker->starts.values, error))
         return false;
     memcpy(tracer->limit, tracer->scores, tracer->job.nodes * sizeof *tracer->limit);
@@ -72,7 +75,6 @@ static void record(const Tracer *tracer, uint64_t step, Trace *trace)
 /* The first steps one by one, and then the rest of the way in equal ratios. */
 static uint64_t next_sample(const Trace *trace, uint64_t step, uint64_t last)
 {
-    enum { SINGLE_STEPS = 128, SAMPLES = SINGLE_STEPS + 24 };
     if (last < MOST_SAMPLES || step < SINGLE_STEPS)
         return step + 1;
     Real ratio = powl((Real)last / step, 1.0L / (SAMPLES - trace->count));
@@ -103,11 +105,13 @@ static bool retrace(Tracer *tracer, Trace *trace, Error *error)
     if (!advance(tracer, 0, tracer->walker->starts.values, error))
         return false;
     record(tracer, step, trace);
+    progress_begin(&tracer->run->progress, last < MOST_SAMPLES ? (int64_t)last : SAMPLES);
     while (step < last && !has_arrived(tracer, trace)) {
         uint64_t next = next_sample(trace, step, last);
         if (!advance(tracer, next - step, tracer->scores, error))
             return false;
         record(tracer, step = next, trace);
+        progress_next_part(&tracer->run->progress);
     }
     trace->sampled = step >= (uint64_t)trace->count;
     trace->cut_short = step < taken;
@@ -126,6 +130,7 @@ bool trace_walk(Run *run, const Walker *walker, Trace *trace, Error *error)
     tracer.job.whole = false;
     tracer.job.strategy = (matpow_strategy){0};
     bool done = find_limit(&tracer, trace, error) && retrace(&tracer, trace, error);
+    progress_erase(&run->progress);
     matpow_free(tracer.plan);
     free(vectors);
     return done;
