@@ -91,7 +91,7 @@ void chart_line(FILE *file, const Chart *chart, Line line)
 void chart_key(FILE *file, double x, double y, double room, int colour, const char *label)
 {
     svg_box(file, "key", (Box){x, y - 5, 10, 10}, colour);
-    svg_text(file, x + 16, y, (Lettering){.room = room - 16}, label);
+    svg_text(file, x + KEY_WIDTH, y, (Lettering){.room = room - KEY_WIDTH}, label);
 }
 
 /* Bars start from 0 and are never logarithmic, or their lengths would mean nothing. */

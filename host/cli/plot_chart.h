@@ -28,7 +28,8 @@ typedef struct {
 
 void chart_line(FILE *file, const Chart *chart, Line line);
 
-/* One entry of a legend. */
+/* One entry of a legend: a patch of colour, and then the label. */
+enum { KEY_WIDTH = 16 };
 void chart_key(FILE *file, double x, double y, double room, int colour, const char *label);
 
 typedef struct {

@@ -123,7 +123,20 @@ static double legend_width(const Lines *lines)
         name_entry(lines, lines->ranks[i].node, name);
         width = fmax(width, text_width(name));
     }
-    return fmin(width + 20, WIDEST_LEGEND);
+    return fmin(width + KEY_WIDTH + 1, WIDEST_LEGEND);
+}
+
+/* Two long names get a line each, or the middle that is cut would hold what tells entries apart. */
+static double draw_key(FILE *file, Box box, int colour, char *name)
+{
+    char *arrow = text_width(name) + KEY_WIDTH > box.width ? strstr(name, " → ") : NULL;
+    if (arrow) {
+        *arrow = '\0';
+        svg_text(file, box.x + KEY_WIDTH, box.y + 14, (Lettering){.room = box.width - KEY_WIDTH},
+                 arrow + 1);
+    }
+    chart_key(file, box.x, box.y, box.width, colour, name);
+    return BAR_PITCH + (arrow ? 14 : 0);
 }
 
 static void draw_legend(FILE *file, const Lines *lines, Box box)
@@ -134,7 +147,7 @@ static void draw_legend(FILE *file, const Lines *lines, Box box)
             name_entry(lines, lines->ranks[i].node, name);
         else
             snprintf(name, sizeof name, "%d other%s", lines->shown - i, plural(lines->shown - i));
-        chart_key(file, box.x, box.y + 6 + i * BAR_PITCH, box.width, series_colour(i), name);
+        box.y += draw_key(file, box, series_colour(i), name);
     }
 }
 
@@ -147,7 +160,7 @@ static void draw_page(FILE *file, const Lines *lines)
     chart.box = (Box){left, BELOW_HEADING, right - left - MARGIN, HEIGHT - BELOW_HEADING - 60};
     char count[96] = "each entry", remark[256];
     if (lines->shown < lines->entries)
-        snprintf(count, sizeof count, "the %d %s of %s entries", lines->shown,
+        snprintf(count, sizeof count, "each of the %d %s of %s entries", lines->shown,
                  subject_strongest(lines->subject), with_commas(lines->entries).text);
     snprintf(remark, sizeof remark, "A line for %s%s%s", count,
              chart.y.kind == LINEAR ? "" : ", on a logarithmic scale",
@@ -159,7 +172,7 @@ static void draw_page(FILE *file, const Lines *lines)
             lines->y[power] = value_at(lines, lines->order[power], lines->ranks[i].node);
         chart_line(file, &chart, (Line){lines->powers, lines->x, lines->y, series_colour(i)});
     }
-    draw_legend(file, lines, (Box){right, BELOW_HEADING, legend});
+    draw_legend(file, lines, (Box){right, BELOW_HEADING + 6, legend});
     svg_end(file);
 }
 

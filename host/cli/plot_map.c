@@ -84,6 +84,7 @@ static void choose_scale(Map *map)
         extent_add(&extent, 0);
     }
     map->scale = scale_over(&extent, wide);
+    map->scale.whole = map->subject->cells->type == MATPOW_I64 || map->subject->cells->boolean;
 }
 
 static void choose_shades(Map *map)
