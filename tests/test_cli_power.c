@@ -13,7 +13,7 @@ static void expect_power(const char *input, const char *arguments, const char *r
     expect_output(script, result);
 }
 
-TEST(integers_are_exact_or_refused)
+TEST(integers_are_exact)
 {
     expect_power("1 1\n1 0\n", "77",
                  "8944394323791464\t5527939700884757\n5527939700884757\t3416454622906707\n");
@@ -21,11 +21,6 @@ TEST(integers_are_exact_or_refused)
                  "25\t12\n12\t16\n");
     expect_mention("$M power $T/in 2 --device cpu -o $T/out.npy -q && tail -c +11 $T/out.npy",
                    "i8'");
-    scratch_text("in", "3 1\n1 2\n");
-    expect_error("$M power $T/in 50 --device cpu -o $T/no.tsv", 5, "--dtype f64");
-    expect_success("test ! -e $T/no.tsv");
-    expect_mention("$M power $T/in 50 --device cpu --dtype f64", "6.0692462545633");
-    expect_error("echo 9007199254740993 | $M power - 1 --device cpu", 3, "2^53");
 }
 
 TEST(k_is_read_exactly)

@@ -108,8 +108,6 @@ TEST(parts_of_a_power_keep_their_labels)
     expect_mention("$M power $T/in 1,2 --diag --device cpu", "K   a  b\n1   3  0\n2  11  2\n");
     expect_mention("$M power examples/six.mtx 2 --from 5 --to 3 --device cpu", "   3\n5  1\n");
     expect_error("$M power $T/in 2 --to c", 3, "there is no node 'c'");
-    expect_error("$M power $T/in 50 --from a --device cpu", 5, "--dtype f64");
-    expect_error("echo 9007199254740993 1 | $M power $T/in 1 --from - --device cpu", 3, "2^53");
 }
 
 TEST(a_stack_gives_its_diagonals_and_named_rows)

@@ -93,9 +93,11 @@ bool read_value(Reader *reader, Span field, const char *what, Value *value)
     const ReadOptions *options = reader->options;
     bool walked = options->purpose == FOR_WALK && !options->unweighted;
     Literal literal;
-    if (!literal_parse(field, options->unweighted ? 0 : options->modulus, &literal) ||
-        (isinf(literal.value.real) && !options->exotic))
+    if (!literal_parse(field, options->unweighted ? 0 : options->modulus, &literal))
         return fail_expecting(reader, what, field);
+    if (isinf(literal.value.real) && !options->exotic)
+        return fail_at(reader, field.at, "expected %s, found '%.*s'%s", what, SHOWN(field),
+                       options->purpose == FOR_WALK ? "" : "; only a --semiring such as min-plus has infinities");
     if (literal.mark && !check_mark(reader, field, literal.mark))
         return false;
     if (walked && (literal.imaginary || literal.value.real < 0))
@@ -109,23 +111,26 @@ bool read_value(Reader *reader, Span field, const char *what, Value *value)
     return true;
 }
 
+/* Written as a float, a long one may have been rounded. */
+static bool is_exact_integer(Span field, Value value)
+{
+    Literal literal;
+    if (fabsl(value.real) >= EXACT_LIMIT)
+        return literal_parse(field, 1, &literal) && literal.integer;
+    return value_is(value, trunc((double)value.real));
+}
+
 bool read_declared_value(Reader *reader, ValueKind kind, const Span fields[2], const char *what,
                          Value *value)
 {
-    if (!read_value(reader, fields[0], what, value))
-        return false;
-    Literal literal = {0};
-    if (kind == WHOLE_VALUES) /* as a float such as 1e30, it may have been rounded */
-        return (value->real == truncl(value->real) && isfinite(value->real) &&
-                value->imaginary == 0 &&
-                (fabsl(value->real) < EXACT_LIMIT ||
-                 (literal_parse(fields[0], 1, &literal) && literal.integer))) ||
-               fail_expecting(reader, "an integer", fields[0]);
     Value second = {0};
-    if (kind == PAIRED_VALUES && !read_value(reader, fields[1], "an imaginary part", &second))
+    if (!read_value(reader, fields[0], what, value) ||
+        (kind == PAIRED_VALUES && !read_value(reader, fields[1], "an imaginary part", &second)))
         return false;
-    value->imaginary += (double)second.real;
-    return true;
+    if (kind == PAIRED_VALUES)
+        value->imaginary += (double)second.real;
+    return kind != WHOLE_VALUES || is_exact_integer(fields[0], *value) ||
+           fail_expecting(reader, "an integer", fields[0]);
 }
 
 bool read_size(const Reader *reader, Span field, const char *what, int64_t most, int64_t *size)
