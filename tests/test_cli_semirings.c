@@ -74,8 +74,8 @@ static Square raise(const Rules *rules, const Square *a, int k, bool sum)
         Square next = filled(sum ? rules->one : rules->zero, rules->zero);
         for (int i = 0; i < NODES * NODES; i++)
             for (int via = 0, row = i / NODES, column = i % NODES; via < NODES; via++)
-                next.at[row][column] = rules->add(next.at[row][column],
-                                                  rules->multiply(x.at[row][via], a->at[via][column]));
+                next.at[row][column] = rules->add(
+                    next.at[row][column], rules->multiply(x.at[row][via], a->at[via][column]));
         x = next;
     }
     return x;
@@ -105,7 +105,8 @@ static Square write_random(const Rules *rules, uint64_t *seed)
 }
 
 /* `rows` and `columns` are strings of nodes, and no columns means the diagonal. */
-static void expect_part(const char *script, const Square *expected, const char *rows, const char *columns)
+static void expect_part(const char *script, const Square *expected, const char *rows,
+                        const char *columns)
 {
     const char *out = expect_success(script);
     char *at = (char *)out, *end;
@@ -121,10 +122,11 @@ static void expect_part(const char *script, const Square *expected, const char *
 
 static void answer_questions(const char *device, int stride)
 {
-    static const char *const parts[][3] = {
-        {"", "123456", "123456"},     {"--from 4,2", "42", "123456"},
-        {"--to 3", "123456", "3"},    {"--diag", "123456", NULL},
-        {"--from 1 --to 5", "1", "5"}};
+    static const char *const parts[][3] = {{"", "123456", "123456"},
+                                           {"--from 4,2", "42", "123456"},
+                                           {"--to 3", "123456", "3"},
+                                           {"--diag", "123456", NULL},
+                                           {"--from 1 --to 5", "1", "5"}};
     static const char *const jobs[][2] = {{"power", "3"}, {"power", "2 --sum"}, {"closure", ""}};
     uint64_t seed = 1;
     for (int trial = 0; trial < LENGTH(semirings) * LENGTH(jobs) * LENGTH(parts); trial += stride) {
@@ -170,7 +172,8 @@ TEST(repeats_combine_by_the_semirings_addition)
     expect_mention("$M power $T/in 1 " MIN_PLUS, "1 repeat combined");
     expect_output("printf 'a b 1\\na b -1\\nb a 0' | $M power - 1 -q --semiring bool --device cpu",
                   "\ta\tb\na\t0\t1\nb\t0\t0\n");
-    scratch_text("in", "%%MatrixMarket matrix coordinate integer symmetric\n2 2 3\n2 1 7\n1 2 6\n1 1 0\n");
+    scratch_text(
+        "in", "%%MatrixMarket matrix coordinate integer symmetric\n2 2 3\n2 1 7\n1 2 6\n1 1 0\n");
     expect_output("$M power $T/in 1 -q " MIN_PLUS, "0\t6\n6\tinf\n");
 }
 
@@ -184,9 +187,15 @@ TEST(a_dense_0_needs_explaining_unless_there_are_gaps)
     expect_output("$M power $T/in 1 -q --from 2 --zeros edge " MIN_PLUS, "0\t0\n");
     expect_output("printf '0 2\\n3 0' | $M power - 1 -q " MIN_PLUS, "0\t2\n3\t0\n");
     expect_output("printf '1,0\\n,0' | $M power - 1 -q " MIN_PLUS, "1\t0\ninf\t0\n");
-    expect_output("printf '1 0\\nInf 0' | $M power - 1 -q --semiring max-plus --device cpu", "1\t0\n-inf\t0\n");
+    expect_output("printf '1 0\\nInf 0' | $M power - 1 -q --semiring max-plus --device cpu",
+                  "1\t0\n-inf\t0\n");
+    expect_output("printf ',1,4\\n,,2\\n,,\\n' | $M power - 2 --sum -q " MIN_PLUS,
+                  "0\t1\t3\ninf\t0\t2\ninf\tinf\t0\n");
+    expect_output("printf ',,\\n1,,\\n4,2,\\n' | $M power - 2 --sum -q " MIN_PLUS,
+                  "0\tinf\tinf\n1\t0\tinf\n3\t2\t0\n");
     const float stack[] = {1, 0, 2, 3, 4, 5, 6, 7};
-    scratch_npy("in", "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 2, 2)}", stack, sizeof stack);
+    scratch_npy("in", "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 2, 2)}", stack,
+                sizeof stack);
     expect_error("$M power $T/in 1 " MIN_PLUS, 3, "--zeros");
     expect_output("$M power $T/in 1 -q --zeros absent " MIN_PLUS, "1\tinf\n2\t3\n\n4\t5\n6\t7\n");
 }
@@ -195,19 +204,25 @@ TEST(nodes_that_a_vector_leaves_out_get_the_semirings_zero)
 {
     scratch_text("in", "a b 1\nb c 2\nc a 4\n");
     scratch_text("x", "b 10\n");
-    expect_output("$M power $T/in 1 -q --from $T/x " MIN_PLUS, "node\tvalue\na\tinf\nb\tinf\nc\t12\n");
-    expect_output("$M power $T/in 1 -q --times $T/x " MIN_PLUS, "node\tvalue\na\t11\nb\tinf\nc\tinf\n");
-    expect_output("$M power $T/in 1 -q --from uniform " MIN_PLUS, "node\tvalue\na\t4\nb\t1\nc\t2\n");
-    expect_mention("printf '0\\ninf\\ninf' | $M power $T/in 2 -q --from - " MIN_PLUS, "b\tinf\nc\t3\n");
+    expect_output("$M power $T/in 1 -q --from $T/x " MIN_PLUS,
+                  "node\tvalue\na\tinf\nb\tinf\nc\t12\n");
+    expect_output("$M power $T/in 1 -q --times $T/x " MIN_PLUS,
+                  "node\tvalue\na\t11\nb\tinf\nc\tinf\n");
+    expect_output("$M power $T/in 1 -q --from uniform " MIN_PLUS,
+                  "node\tvalue\na\t4\nb\t1\nc\t2\n");
+    expect_mention("printf '0\\ninf\\ninf' | $M power $T/in 2 -q --from - " MIN_PLUS,
+                   "b\tinf\nc\t3\n");
     expect_error("printf 'b 1\\nb 2' | $M power $T/in 1 --from - " MIN_PLUS, 3, "b is given twice");
 }
 
 TEST(results_read_back_from_every_format)
 {
     scratch_text("in", LENGTHS "3 3 2\n1 2 0\n2 3 4.5\n");
-    expect_output("for kind in tsv csv npy mtx; do $M power $T/in 2 --sum -q -o $T/out.$kind " MIN_PLUS
-                  " && $M power $T/out.$kind 1 -q " MIN_PLUS " | tr '\\t\\n' ' ;'; echo; done | uniq -c | tr -s ' '",
-                  " 4 0 0 4.5;inf 0 4.5;inf inf 0;\n");
+    expect_output(
+        "for kind in tsv csv npy mtx; do $M power $T/in 2 --sum -q -o $T/out.$kind " MIN_PLUS
+        " && $M power $T/out.$kind 1 -q " MIN_PLUS
+        " | tr '\\t\\n' ' ;'; echo; done | uniq -c | tr -s ' '",
+        " 4 0 0 4.5;inf 0 4.5;inf inf 0;\n");
     expect_output("tail -n +2 $T/out.mtx", "3 3 6\n1 1 0\n1 2 0\n1 3 4.5\n2 2 0\n2 3 4.5\n3 3 0\n");
     expect_mention("$M info $T/out.tsv", "from 4.5 to inf");
     expect_error("$M power $T/out.tsv 2", 3, "--semiring");
@@ -216,7 +231,8 @@ TEST(results_read_back_from_every_format)
 TEST(truth_is_written_as_truth)
 {
     scratch_text("in", "0 -2.5\n1e-300 0\n");
-    expect_mention("$M power $T/in 3 --semiring bool --device cpu -o $T/out.npy --json", "\"dtype\": \"f32\"");
+    expect_mention("$M power $T/in 3 --semiring bool --device cpu -o $T/out.npy --json",
+                   "\"dtype\": \"f32\"");
     expect_mention("tail -c +11 $T/out.npy | head -c 20", "'|b1'");
     expect_output("tail -c 4 $T/out.npy | od -An -tu1 | tr -s ' '", " 0 1 1 0\n");
 }
@@ -224,7 +240,8 @@ TEST(truth_is_written_as_truth)
 static void write_ring(int size)
 {
     CHECK(shell("awk 'BEGIN { for (i = 0; i < %d; i++) print i, (i + 1) %% %d, i %% 3 }' > $T/ring",
-                size, size)->status == 0);
+                size, size)
+              ->status == 0);
 }
 
 TEST(sparse_streamed_and_held_results_are_the_same)
@@ -234,13 +251,16 @@ TEST(sparse_streamed_and_held_results_are_the_same)
                                        "closure $T/ring --semiring min-plus"};
     write_ring(400);
     for (int i = 0; i < LENGTH(jobs); i++) {
-        const Printed *printed = shell("$M %s --device cpu -q -o $T/held.npy && $M %s --device cpu "
-                                       "--memory 1M -o $T/streamed.npy && cmp $T/held.npy $T/streamed.npy",
-                                       jobs[i], jobs[i]);
-        CHECK_THAT(printed->status == 0 && strstr(printed->err, "at a time"), "%s: %s", jobs[i], printed->err);
+        const Printed *printed =
+            shell("$M %s --device cpu -q -o $T/held.npy && $M %s --device cpu "
+                  "--memory 1M -o $T/streamed.npy && cmp $T/held.npy $T/streamed.npy",
+                  jobs[i], jobs[i]);
+        CHECK_THAT(printed->status == 0 && strstr(printed->err, "at a time"), "%s: %s", jobs[i],
+                   printed->err);
     }
     expect_mention("$M power $T/ring 1 -o $T/kept.mtx " MIN_PLUS, "stays sparse, with 400 entries");
-    expect_success("$M power $T/ring 1 --method step -o $T/dense.mtx " MIN_PLUS " && cmp $T/kept.mtx $T/dense.mtx");
+    expect_success("$M power $T/ring 1 --method step -o $T/dense.mtx " MIN_PLUS
+                   " && cmp $T/kept.mtx $T/dense.mtx");
 }
 
 TEST(values_and_flags_that_a_semiring_lacks_are_refused)

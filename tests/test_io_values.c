@@ -39,26 +39,34 @@ TEST(long_integers_keep_their_digits_in_any_text)
 {
     expect_text_values("9223372036854775807 1\n-9223372036854775808 -9007199254740993\n",
                        "9223372036854775807 1 -9223372036854775808 -9007199254740993");
-    expect_text_values(BANNER "array integer skew-symmetric\n2 2\n9007199254740993\n", "0 -9007199254740993 9007199254740993 0");
-    expect_text_values(BANNER "coordinate integer skew-symmetric\n2 2 1\n1 2 9007199254740993\n", "0 9007199254740993 -9007199254740993 0");
+    expect_text_values(BANNER "array integer skew-symmetric\n2 2\n9007199254740993\n",
+                       "0 -9007199254740993 9007199254740993 0");
+    expect_text_values(BANNER "coordinate integer skew-symmetric\n2 2 1\n1 2 9007199254740993\n",
+                       "0 9007199254740993 -9007199254740993 0");
     expect_values(scratch_text("in", "a b 9007199254740993\nb b 1\nb a 9007199254740995\n"),
-                  (ReadOptions){.undirected = true, .duplicates = DUPLICATES_LAST}, "0 9007199254740995 9007199254740995 1");
-    expect_values(scratch_text("in", "0 9007199254740993\n0 0\n"), (ReadOptions){FOR_POWER, .undirected = true},
+                  (ReadOptions){.undirected = true, .duplicates = DUPLICATES_LAST},
+                  "0 9007199254740995 9007199254740995 1");
+    expect_values(scratch_text("in", "0 9007199254740993\n0 0\n"),
+                  (ReadOptions){FOR_POWER, .undirected = true},
                   "0 9007199254740993 9007199254740993 0");
-    expect_bad_text(BANNER "array integer general\n1 1\n9007199254740993.0\n", (ReadOptions){0}, "expected an integer");
+    expect_bad_text(BANNER "array integer general\n1 1\n9007199254740993.0\n", (ReadOptions){0},
+                    "expected an integer");
 }
 
 TEST(complex_numbers_are_read_in_their_usual_spellings)
 {
     expect_text_values("1+2j -1.5e1-2e-1i\n(3+0j) 4J\n", "1,2 -15,-0.2 3,0 0,4");
     expect_text_values("1,5+2,5j;0\n0;1\n", "1.5,2.5 0,0 0,0 1,0");
-    expect_text_values("9007199254740993 1j\n2 9007199254740993\n", "9007199254740992,0 0,1 2,0 9007199254740992,0");
+    expect_text_values("9007199254740993 1j\n2 9007199254740993\n",
+                       "9007199254740992,0 0,1 2,0 9007199254740992,0");
     expect_text_values(BANNER "array complex hermitian\n2 2\n1 0\n2 3\n4 0\n", "1,0 2,-3 2,3 4,0");
     expect_text_values(BANNER "coordinate complex hermitian\n2 2 1\n1 2 2 3\n", "0,0 2,3 2,-3 0,0");
-    expect_text_values(BANNER "coordinate complex skew-symmetric\n2 2 1\n2 1 2 3\n", "0,0 -2,-3 2,3 0,0");
+    expect_text_values(BANNER "coordinate complex skew-symmetric\n2 2 1\n2 1 2 3\n",
+                       "0,0 -2,-3 2,3 0,0");
     expect_text_values(BANNER "coordinate complex symmetric\n2 2 1\n2 1 0 3\n", "0,0 0,3 0,3 0,0");
     ReadOptions plain = {0};
-    expect_bad_text(BANNER "coordinate complex general\n1 1 1\n1 1 2\n", plain, "in:3: expected an imaginary part");
+    expect_bad_text(BANNER "coordinate complex general\n1 1 1\n1 1 2\n", plain,
+                    "in:3: expected an imaginary part");
     expect_bad_text(BANNER "array complex general\n1 1\n2\n", plain, "lacks its imaginary part");
     expect_bad_text("1+2j 3+4j\n5+6j 7+8j\n1+1j 2+2j\n", plain, "not square");
 }
@@ -69,18 +77,22 @@ TEST(names_that_look_like_values_stay_names)
     expect_text("i j v\n1 2 5\n", (ReadOptions){0}, "1 2: 0 5; 0 0");
 }
 
-static const char *write_array(const char *name, const char *type, const char *shape, const void *data, size_t size)
+static const char *write_array(const char *name, const char *type, const char *shape,
+                               const void *data, size_t size)
 {
     char header[128];
-    snprintf(header, sizeof header, "{'descr': '%s', 'fortran_order': False, 'shape': (%s)}", type, shape);
+    snprintf(header, sizeof header, "{'descr': '%s', 'fortran_order': False, 'shape': (%s)}", type,
+             shape);
     return scratch_npy(name, header, data, size);
 }
 
 TEST(arrays_keep_every_digit_and_both_parts)
 {
     ReadOptions plain = {0};
-    expect_values(write_array("in", ">i8", "1, 1", "\x80\0\0\0\0\0\0\1", 8), plain, "-9223372036854775807");
-    expect_values(write_array("in", "<u8", "1, 1", &(uint64_t){UINT64_MAX}, 8), plain, "18446744073709551615");
+    expect_values(write_array("in", ">i8", "1, 1", "\x80\0\0\0\0\0\0\1", 8), plain,
+                  "-9223372036854775807");
+    expect_values(write_array("in", "<u8", "1, 1", &(uint64_t){UINT64_MAX}, 8), plain,
+                  "18446744073709551615");
     expect_values(write_array("in", ">c8", "1, 1", "\x3f\xc0\0\0\xc0\0\0\0", 8), plain, "1.5,-2");
     expect_values(write_array("in", "<c16", "1, 1", (double[]){0, 3}, 16), plain, "0,3");
     expect_bad_file(scratch_path("in"), (ReadOptions){FOR_WALK}, "a walk cannot take complex");
@@ -116,12 +128,15 @@ TEST(large_files_keep_them_in_every_piece)
         uint64_t seed = 1;
         FILE *file = fopen(scratch_path("in"), "w");
         CHECK(file);
-        fprintf(file, "%scoordinate %s general\n%d %d %d\n", BANNER, paired ? "complex" : "integer", COUNT, COUNT, COUNT);
+        fprintf(file, "%scoordinate %s general\n%d %d %d\n", BANNER, paired ? "complex" : "integer",
+                COUNT, COUNT, COUNT);
         for (int i = 0; i < COUNT; i++)
-            fprintf(file, "%d 1 %s%ld\n%s", i + 1, paired ? "0.5 " : "", number_at(i, &seed), i % 30000 ? "" : "% gap\n");
+            fprintf(file, "%d 1 %s%ld\n%s", i + 1, paired ? "0.5 " : "", number_at(i, &seed),
+                    i % 30000 ? "" : "% gap\n");
         CHECK(fclose(file) == 0);
         Matrix matrix = read_matrix(scratch_path("in"), (ReadOptions){0});
-        CHECK(matrix_entries(&matrix, (CellOptions){paired ? MATPOW_C128 : MATPOW_I64}, &(Error){0}));
+        CHECK(
+            matrix_entries(&matrix, (CellOptions){paired ? MATPOW_C128 : MATPOW_I64}, &(Error){0}));
         seed = 1;
         for (int i = 0; i < COUNT; i++) {
             int64_t number = number_at(i, &seed);

@@ -40,7 +40,7 @@ static matpow_type choose_type(const Run *run, const Question *question)
         return floats == MATPOW_F32 ? MATPOW_C64 : MATPOW_C128;
     bool divides = request->normalize || request->inverse || request->command == CLOSURE;
     bool exact = run->semiring.real && run->matrix.integers && question_has_integers(question) &&
-                 request->type == UNSET && !divides && matpow_run_exact;
+                 request->type == UNSET && !divides;
     return exact || request->modulus ? MATPOW_I64 : floats;
 }
 

@@ -4,10 +4,7 @@
 #include "io/array.h"
 #include "io/nodes.h"
 
-/* Until the library defines them. */
-#pragma weak matpow_run_exact
-#pragma weak matpow_compare_exact
-#pragma weak matpow_spell_integer
+/* Until the library defines it. */
 #pragma weak matpow_find_path
 
 /* One that runs over neither nodes nor powers is numbered from 1. */

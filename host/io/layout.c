@@ -3,6 +3,8 @@
 
 #include "io/reader.h"
 
+enum { WIDEST_LIST = 3, WIDE = 5 }; /* in columns */
+
 typedef struct {
     Record records[SAMPLE];
     int count;
@@ -188,9 +190,28 @@ bool has_index(const Layout *layout)
     return layout->headed && empty_at(&layout->above, 0);
 }
 
+/* Whether there are n lines of n cells, counting the columns and rows that are wholly empty, as
+ * those of a node with no edge in or none out are. If so, the layout becomes that table. */
+static bool take_as_grid(Reader *reader, Layout *layout)
+{
+    Layout grid = *layout;
+    Scanner scanner = reader->scanner;
+    scanner.empty_rows = true;
+    if (!strchr("\t,;", scanner.separator))
+        return false;
+    measure(scanner, &grid);
+    if (grid.rows != grid.shortest.count - grid.labelled || grid.width > grid.shortest.count)
+        return false;
+    if (!grid.table && grid.width < WIDE && could_be_edges(reader->scanner, layout))
+        return false;
+    *layout = grid;
+    layout->width = grid.shortest.count;
+    reader->scanner = scanner;
+    return layout->table = true;
+}
+
 static bool decide_by_shape(Reader *reader, Layout *layout)
 {
-    enum { WIDEST_LIST = 3, WIDE = 5 };
     const ReadOptions *options = reader->options;
     layout->labelled =
         !empty_at(&layout->typical, 0) && (!number_at(&layout->typical, 0) || has_index(layout));
@@ -208,6 +229,9 @@ static bool decide_by_shape(Reader *reader, Layout *layout)
                        "this may be a %ld x %ld matrix or a list of %ld edges; say --format table "
                        "or --format edges",
                        size, size, layout->rows);
+    bool has_gaps = !square || (options->zero != 0 && layout->shortest.count > layout->width);
+    if (has_gaps && !numbered && take_as_grid(reader, layout))
+        return true;
     /* A wide block that is nearly square is a matrix with a row too many or too few. */
     layout->table |= square || (size >= WIDE && layout->rows < 2 * size && layout->rows > size / 2);
     if (numbered) {

@@ -97,7 +97,9 @@ bool read_value(Reader *reader, Span field, const char *what, Value *value)
         return fail_expecting(reader, what, field);
     if (isinf(literal.value.real) && !options->exotic)
         return fail_at(reader, field.at, "expected %s, found '%.*s'%s", what, SHOWN(field),
-                       options->purpose == FOR_WALK ? "" : "; only a --semiring such as min-plus has infinities");
+                       options->purpose == FOR_WALK
+                           ? ""
+                           : "; only a --semiring such as min-plus has infinities");
     if (literal.mark && !check_mark(reader, field, literal.mark))
         return false;
     if (walked && (literal.imaginary || literal.value.real < 0))

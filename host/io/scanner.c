@@ -70,7 +70,7 @@ static const char *skip_empty_lines(Scanner *scanner)
             scanner->at = at + 1;
         else if (*at == '"' && at + 1 < scanner->end && at[1] == '"' && ends_field(scanner, at + 2))
             at++;
-        else if (!is_blank(*at) && *at != scanner->separator)
+        else if (*at == scanner->separator ? scanner->empty_rows : !is_blank(*at))
             return at;
     }
     scanner->at = scanner->end;

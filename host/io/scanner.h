@@ -5,10 +5,11 @@
 
 typedef struct {
     const char *at, *end;
-    char separator; /* ' ' stands for any run of blanks */
-    char comment;   /* begins a comment line, as do # and %; or 0 */
-    bool hashtags;  /* a # or % with no blank after it begins a record instead */
-    bool in_record; /* there is another field to come */
+    char separator;  /* ' ' stands for any run of blanks */
+    char comment;    /* begins a comment line, as do # and %; or 0 */
+    bool hashtags;   /* a # or % with no blank after it begins a record instead */
+    bool empty_rows; /* a line of nothing but separators is a record */
+    bool in_record;  /* there is another field to come */
 } Scanner;
 
 enum { KEPT_FIELDS = 32 };
