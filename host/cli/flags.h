@@ -30,7 +30,7 @@ typedef struct {
     unsigned commands; /* a bit for each Command */
     const char *name, *value;
     FlagKind kind;
-    size_t offset;
+    unsigned offset;
     const char *meaning;
     int least, most;
     char letter;

@@ -41,11 +41,12 @@ static void add_operand(Words *words, const char *operand)
 /* `word` is the last that getopt took. In "-o --json" it has taken a flag for the value. */
 static bool add_flag(Words *words, int code, const char *word, Error *error)
 {
-    const Flag *flag = flag_of(code), *misused = flag ? flag : flag_of(optopt);
-    if (flag && !(optarg == word && span_starts(span_of(word), "--")))
-        return (words->values[flag - flags] = optarg ? optarg : "");
-    return fail(error, MATPOW_USAGE, "--%s %s value", misused->name,
-                misused->value ? "needs a" : "takes no");
+    const Flag *flag = flag_of(code), *named = flag ? flag : flag_of(optopt);
+    if (!flag || (span_starts(span_of(word), "--") && optarg == word))
+        return fail(error, MATPOW_USAGE, "--%s %s value", named->name,
+                    named->value ? "needs a" : "takes no");
+    words->values[flag - flags] = optarg ? optarg : "";
+    return true;
 }
 
 static bool sort_words(int count, char **arguments, Words *words, Error *error)
