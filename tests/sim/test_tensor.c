@@ -129,11 +129,102 @@ TEST(a_sum_of_halves_truncates_two_bits_below_a_single)
     CHECK(d[3][0] == INFINITY && isnan(d[3][1]) && d[4][0] == 0);
 }
 
+enum { DEEPEST = 256 };
+
+/* An integer form, with the manual's formulas for where element i of a lane's fragment lies. */
+typedef struct {
+    const char *name, *operands;
+    int rows, depth, bits;
+    const char *a_row, *a_column, *b_row;
+} Form;
+
+static const Form small_bytes = {"m8n8k16.row.col.s32.u8.u8.s32",
+                                 "{%0, %1}, {%4}, {%8}, {%0, %1}",
+                                 8,
+                                 16,
+                                 8,
+                                 "g",
+                                 "q * 4 + i",
+                                 "q * 4 + i"};
+
+#define WHOLE "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3}"
+static const Form bytes = {"m16n8k32.row.col.s32.u8.u8.s32",
+                           WHOLE,
+                           16,
+                           32,
+                           8,
+                           "i < 4 || (8 <= i && i < 12) ? g : g + 8",
+                           "q * 4 + (i & 3) + (i >= 8 ? 16 : 0)",
+                           "q * 4 + (i & 3) + (i >= 4 ? 16 : 0)"};
+
+/* The manual omits the mask for i < 64, which would leave some of A with no place. */
+static const Form bits = {"m16n8k256.row.col.s32.b1.b1.s32.and.popc",
+                          WHOLE,
+                          16,
+                          DEEPEST,
+                          1,
+                          "i < 32 || (64 <= i && i < 96) ? g : g + 8",
+                          "q * 32 + (i & 31) + (i >= 64 ? 128 : 0)",
+                          "q * 32 + (i & 31) + (i >= 32 ? 128 : 0)"};
+
+static CUfunction integer_kernel(Form form)
+{
+    char body[2048];
+    snprintf(
+        body, sizeof body,
+        "constexpr int BITS = %d, EACH = 32 / BITS; int g = t / 4, q = t %% 4;"
+        "T (*C)[16] = (T (*)[16])in, (*D)[16] = (T (*)[16])out, a[4] = {}, b[2] = {};"
+        "T (*A)[256] = (T (*)[256])(C + 16), (*B)[8] = (T (*)[8])(A + 16), " LOAD_SUMS
+        "for (int i = 0; i < 4 * EACH; i++) a[i / EACH] |= A[%s][%s] << i %% EACH * BITS;"
+        "for (int i = 0; i < 2 * EACH; i++) b[i / EACH] |= B[%s][g] << i %% EACH * BITS;"
+        "asm(\"mma.sync.aligned.%s %s;\" : \"+r\"(d[0]), \"+r\"(d[1]), \"+r\"(d[2]), \"+r\"(d[3])"
+        " : \"r\"(a[0]), \"r\"(a[1]), \"r\"(a[2]), \"r\"(a[3]), \"r\"(b[0]), "
+        "\"r\"(b[1]));" STORE_SUMS,
+        form.bits, form.a_row, form.a_column, form.b_row, form.name, form.operands);
+    return kernel_of("unsigned", body);
+}
+
+/* The first row's sums start where they must wrap. */
+static bool multiplies_integers(Form form)
+{
+    static struct {
+        uint32_t c[SIDE][SIDE], a[SIDE][DEEPEST], b[DEEPEST][COLUMNS];
+    } in;
+    uint64_t seed = 5;
+    for (int i = 0; i < SIDE; i++)
+        for (int k = 0; k < DEEPEST; k++) {
+            in.c[i][k % SIDE] = i ? (uint32_t)random_bits(&seed) : INT32_MAX;
+            in.a[i][k] = random_bits(&seed) >> (64 - form.bits);
+            in.b[k][i % COLUMNS] = random_bits(&seed) >> (64 - form.bits);
+        }
+    uint32_t d[SIDE][SIDE];
+    Arguments arguments = {upload(&in, sizeof in), zeros(sizeof d)};
+    OK(launch(integer_kernel(form), (Shape){32}, arguments));
+    download(d, arguments.out, sizeof d);
+    int wrong = 0;
+    for (int i = 0; i < form.rows; i++)
+        for (int j = 0; j < COLUMNS; j++) {
+            uint32_t sum = in.c[i][j];
+            for (int k = 0; k < form.depth; k++)
+                sum += in.a[i][k] * in.b[k][j];
+            wrong += d[i][j] != sum;
+        }
+    return !wrong;
+}
+
+TEST(bytes_and_bits_multiply)
+{
+    CHECK(multiplies_integers(small_bytes));
+    CHECK(multiplies_integers(bytes));
+    CHECK(multiplies_integers(bits));
+}
+
 TEST(tensor_cores_can_be_broken_on_demand)
 {
     setenv("MATPOW_SIM_BREAK_MMA", "1", true);
     CHECK(!is_the_product(double_kernel("m8n8k4", "{%0, %1}", "{%4}, {%12}"), 8, 4));
     CHECK(!is_the_product(half_kernel(), 16, 16));
+    CHECK(!multiplies_integers(bytes));
 }
 
 TEST(a_tensor_instruction_needs_the_whole_warp)

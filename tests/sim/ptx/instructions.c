@@ -93,6 +93,13 @@ static bool apply_modifier(const char *word, Instruction *instruction)
     return true;
 }
 
+/* The type of an integer mma's factors is neither its first nor its last, so it stays in the name.
+ */
+static bool is_factor_type(const char *opcode, const char *word)
+{
+    return starts_with(opcode, "mma.") && (same_text(word, "u8") || same_text(word, "s8"));
+}
+
 static void decode(Parser *parser, const char *opcode, Instruction *instruction)
 {
     char words[LONGEST_OPCODE], name[LONGEST_OPCODE], *rest = words;
@@ -100,8 +107,9 @@ static void decode(Parser *parser, const char *opcode, Instruction *instruction)
     snprintf(words, sizeof words, "%s", opcode);
     char *end = stpcpy(name, strsep(&rest, "."));
     for (const char *word; (word = strsep(&rest, "."));)
-        if (!apply_modifier(word, instruction) &&
-            !(has_reals && apply_real_modifier(word, instruction)))
+        if (is_factor_type(opcode, word) ||
+            (!apply_modifier(word, instruction) &&
+             !(has_reals && apply_real_modifier(word, instruction))))
             end = stpcpy(stpcpy(end, "."), word);
     const Mnemonic *mnemonic = find_mnemonic(name, instruction->type.kind);
     if (!mnemonic)

@@ -161,6 +161,22 @@ uint64_t combine(Combination combination, Type type, uint64_t old, uint64_t valu
     return results[combination];
 }
 
+/* Two unsigned halves of a word, each by itself. The variant is ADD or MINIMUM. */
+static void combine_pairs(Warp *warp, const Instruction *instruction)
+{
+    const uint64_t *first = operand(warp, 1), *second = operand(warp, 2);
+    Register result = {0};
+    for (int shift = 0; shift < 32; shift += 16)
+        for (int lane = 0; lane < LANES; lane++) {
+            uint64_t a = first[lane] >> shift & 0xffff, b = second[lane] >> shift & 0xffff;
+            result[lane] |= (instruction->variant == ADD ? (a + b) & 0xffff
+                             : a < b                     ? a
+                                                         : b)
+                            << shift;
+        }
+    write_result(warp, 0, result);
+}
+
 enum { SUBTRACTS = 1, CARRY_IN = 2, CARRY_OUT = 4 };
 
 static void add_with_carry(Warp *warp, const Instruction *instruction)
@@ -211,6 +227,8 @@ const Mnemonic integer_mnemonics[] = {
     {"bfe", INTEGERS, extract_field},
     {"bfi", INTEGERS, insert_field},
     {"prmt", INTEGERS, permute_bytes},
+    {"add.u16x2", UNTYPED, combine_pairs, ADD},
+    {"min.u16x2", UNTYPED, combine_pairs, MINIMUM},
     {"add.cc", INTEGERS, add_with_carry, CARRY_OUT},
     {"addc", INTEGERS, add_with_carry, CARRY_IN},
     {"addc.cc", INTEGERS, add_with_carry, CARRY_IN | CARRY_OUT},

@@ -5,6 +5,7 @@
  *     in B:        column g,           k = e (t + 4 r) + j
  *     in C and D:  row g + 8 (r / 2),  column 2 t + r % 2
  */
+#include "sim/base/storage.h"
 #include "sim/warp/memory.h"
 
 #include <float.h>
@@ -161,6 +162,51 @@ static void multiply_halves(Warp *warp, const Instruction *instruction)
     scatter(warp, &tiles);
 }
 
+/* A row of A or a column of B. Of bytes or of bits, it is four words, or eight. */
+typedef union {
+    uint32_t words[8];
+    uint64_t longs[4];
+    uint8_t bytes[32];
+} Line;
+
+enum { OF_BYTES, OF_BITS };
+
+static inline uint32_t dot_product(const Line *a, const Line *b, int variant)
+{
+    uint32_t sum = 0;
+    if (variant == OF_BITS)
+        for (int i = 0; i < COUNT_OF(a->longs); i++)
+            sum += __builtin_popcountll(a->longs[i] & b->longs[i]);
+    else
+#pragma omp simd reduction(+ : sum)
+        for (int i = 0; i < COUNT_OF(a->bytes); i++)
+            sum += a->bytes[i] * b->bytes[i];
+    return sum;
+}
+
+/* A has as many registers as D, or one for m8n8k16. Sums wrap, as they do without .satfinite. */
+static void multiply_integers(Warp *warp, const Instruction *instruction)
+{
+    if (!whole_warp_is_here(warp))
+        return;
+    int sums = instruction->result_count, index = sums, twist = warp->block->launch->breaks_mma;
+    Line rows[MOST_ROWS] = {0}, columns[COLUMNS] = {0};
+    for (int r = 0; r < (sums == 4 ? 4 : 1); r++, index++)
+        for (int lane = 0; lane < LANES; lane++)
+            rows[lane / 4 + 8 * (r % 2)].words[lane % 4 + 4 * (r / 2)] = operand(warp, index)[lane];
+    for (int r = 0; r < sums / 2; r++, index++)
+        for (int lane = 0; lane < LANES; lane++)
+            columns[lane / 4].words[lane % 4 + 4 * r] = operand(warp, index)[lane];
+    Register results[4];
+    for (int r = 0; r < sums; r++, index++)
+        for (int lane = 0; lane < LANES; lane++)
+            results[r][lane] = operand(warp, index)[lane] +
+                               dot_product(&rows[lane / 4 + 8 * (r / 2)],
+                                           &columns[2 * (lane % 4) + r % 2], instruction->variant);
+    for (int r = 0; r < sums; r++)
+        write_result(warp, r, results[r ^ twist]);
+}
+
 static uint32_t half_at(uint8_t *const rows[8], int row, int column)
 {
     return rows[row][2 * column] | rows[row][2 * column + 1] << 8;
@@ -193,6 +239,9 @@ const Mnemonic tensor_mnemonics[] = {
     {"mma.sync.m16n8k8.row.col", DOUBLE, multiply_doubles, 8},
     {"mma.sync.m16n8k16.row.col", DOUBLE, multiply_doubles, 16},
     {"mma.sync.m16n8k16.row.col", SINGLE, multiply_halves},
+    {"mma.sync.m8n8k16.row.col.u8.u8", SIGNED, multiply_integers, OF_BYTES},
+    {"mma.sync.m16n8k32.row.col.u8.u8", SIGNED, multiply_integers, OF_BYTES},
+    {"mma.sync.m16n8k256.row.col.b1.b1.and.popc", SIGNED, multiply_integers, OF_BITS},
     {"ldmatrix.sync.m8n8.x1", UNSIGNED, load_matrices, false},
     {"ldmatrix.sync.m8n8.x2", UNSIGNED, load_matrices, false},
     {"ldmatrix.sync.m8n8.x4", UNSIGNED, load_matrices, false},
