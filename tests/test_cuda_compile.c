@@ -26,11 +26,16 @@ static void collect_kernels(const Program *program)
     }
 }
 
-static void collect_job(const Target *target, matpow_power_job request, const char *family)
+static Candidates candidates_for(const Target *target, matpow_power_job request, const char *family)
 {
     Job job;
     CHECK(make_job(&arena, &request, &job, &(Error){0}));
-    Candidates candidates = list_candidates(&arena, &job, target, family);
+    return list_candidates(&arena, &job, target, family);
+}
+
+static void collect_job(const Target *target, matpow_power_job request, const char *family)
+{
+    Candidates candidates = candidates_for(target, request, family);
     for (int i = 0; i < candidates.count; i++)
         if (!candidates.items[i].obstacle)
             collect_kernels(candidates.items[i].program);
@@ -71,6 +76,35 @@ static void collect_all(const Target *target, matpow_type type)
     }
 }
 
+/* The product and what feeds it, without the passes that every chain has. */
+static void collect_first(const Target *target, matpow_power_job request, const char *name,
+                          int count)
+{
+    Candidate candidate = candidates_for(target, request, name).items[0];
+    if (candidate.obstacle)
+        return;
+    candidate.program->kernel_count = count;
+    collect_kernels(candidate.program);
+}
+
+/* Each shape of limbs is tried with the longest modulus that it takes. */
+static void collect_packed(const Target *target)
+{
+    const uint64_t *odd = (uint64_t[]){7};
+    matpow_power_job job = {2001, 1, odd, 1, MATPOW_F32, "bool", .series = MATPOW_SUM};
+    collect_job(target, job, "bits");
+    job = (matpow_power_job){2001, 1, odd, 1, MATPOW_F64, "min-plus"};
+    collect_first(target, job, "narrow:128x128", 2);
+    job.type = MATPOW_F32;
+    collect_first(target, job, "narrow:64x64", 2);
+    job = (matpow_power_job){2001, 1, odd, 1, MATPOW_I64, .modulus = (1 << 24) - 3};
+    collect_first(target, job, "limbs:128x64", 1);
+    job.modulus = (1ull << 40) - 87;
+    collect_first(target, job, "limbs:64x64", 1);
+    job.modulus = INT64_MAX;
+    collect_first(target, job, "limbs:64x32", 2);
+}
+
 static bool compiles_cleanly(const Nvrtc *nvrtc, const Kernel *kernel, const char *arch)
 {
     const char *options[] = {arch, "-fmad=false", "-std=c++17", "-Xptxas=--warn-on-spills",
@@ -105,7 +139,8 @@ static void check_architecture(int arch)
     CHECK(typical_gpu(arch, &target));
     collect_all(&target, MATPOW_F64);
     collect_all(&target, MATPOW_F32);
-    CHECK(kernel_count > 30);
+    collect_packed(&target);
+    CHECK(kernel_count > 40);
     const char *option = format_text(&arena, "-arch=sm_%d", arch);
     int unclean = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : unclean)

@@ -99,6 +99,54 @@ TEST(every_kernel_keeps_to_its_counts)
     matpow_close(meter.context);
 }
 
+/* A^2, where every float of A is `entry`, and every residue 0. */
+static SimCounters count_square(Meter *meter, matpow_power_job job, const char *kernel,
+                                double entry)
+{
+    job.exponents = (uint64_t[]){2}, job.exponent_count = 1, job.strategy.kernel = kernel;
+    size_t entries = job.size * job.size;
+    void *input = calloc(entries, sizeof(int64_t)), *output = calloc(entries, sizeof(int64_t));
+    CHECK(input && output);
+    for (size_t i = 0; i < entries && job.type == MATPOW_F32; i++)
+        ((float *)input)[i] = (float)entry;
+    matpow_error error = {0};
+    matpow_plan *plan = matpow_plan_power(meter->context, &job, &error);
+    meter->sim->reset_counters();
+    CHECK_DONE(plan && matpow_run_power(plan, input, output, &error), error);
+    matpow_free(plan);
+    free(input);
+    free(output);
+    return meter->sim->counters();
+}
+
+/* The tiles read `strips` bytes of chunks, once from global memory, sixteen at a time and with no
+ * conflict; the passes around them read `passes` more. */
+static void check_chunks(const char *kernel, SimCounters counters, double strips, double passes)
+{
+    LIMIT(strips, counters.global_loads.bytes);
+    LIMIT(counters.global_loads.bytes, 1.05 * (strips + passes));
+    LIMIT(strips, 32 * 16 * counters.global_loads.by_width[16]);
+    LIMIT(counters.shared_loads.requests, counters.shared_loads.by_width[16]);
+    LIMIT(counters.shared_loads.conflicts + counters.shared_stores.conflicts, 0);
+}
+
+/* These also show that lengths take the narrowest form that they can. */
+TEST(packed_kernels_keep_to_their_counts)
+{
+    Meter meter = {.sim = simulator_or_skip(), .context = open_or_skip((matpow_options){"cuda"})};
+    double n = 512, strips = n * n * n * 2 / 128;
+    matpow_power_job job = {(int64_t)n, .type = MATPOW_F32, "bool"};
+    check_chunks("bits", count_square(&meter, job, "bits:128x128", 1), strips / 8, 4.25 * n * n);
+
+    n = 128, strips = n * n * n * 2 / 64;
+    job = (matpow_power_job){(int64_t)n, .type = MATPOW_F32, "min-plus"};
+    check_chunks("shorts", count_square(&meter, job, "narrow:64x64", 9), 2 * strips, 16 * n * n);
+    check_chunks("floats", count_square(&meter, job, "narrow:64x64", 0.5), 4 * strips, 16 * n * n);
+    job = (matpow_power_job){(int64_t)n, .type = MATPOW_I64, .modulus = 998244353};
+    check_chunks("limbs", count_square(&meter, job, "limbs:64x64", 0), 4 * strips, 16 * n * n);
+    matpow_close(meter.context);
+}
+
 TEST(a_step_reads_each_edge_once_and_brings_nothing_back)
 {
     enum { NODES = 512, EDGES = 16 * NODES, STEPS = 10 };
@@ -169,6 +217,39 @@ static void check_on_card(void *context, const char *kernel)
     }
 }
 
+/* Cards and toolkits differ in the instructions that these use. The comparison is by plain loops.
+ */
+static void check_packed_on_card(matpow_context *context)
+{
+    enum { SIZE = 67 };
+    const uint64_t *cube = (uint64_t[]){3};
+    const matpow_power_job jobs[] = {
+        {SIZE, 1, cube, 1, MATPOW_F64, "bool", .strategy.kernel = "bits:64x64"},
+        {SIZE, 1, cube, 1, MATPOW_F64, "min-plus", .strategy.kernel = "narrow:64x64"},
+        {SIZE, 1, cube, 1, MATPOW_I64, .modulus = 998244353, .strategy.kernel = "limbs:64x32"}};
+    static union {
+        double real;
+        uint64_t residue;
+    } input[SIZE * SIZE], output[SIZE * SIZE];
+    uint64_t seed = 1;
+    for (int i = 0; i < LENGTH(jobs); i++) {
+        for (int e = 0; e < SIZE * SIZE; e++)
+            if (jobs[i].modulus)
+                input[e].residue = random_bits(&seed) % jobs[i].modulus;
+            else /* the square of these lengths is too long for shorts */
+                input[e].real =
+                    i ? 8000 + (int)(random_bits(&seed) % 8000) : random_bits(&seed) % 16 == 0;
+        matpow_error error = {0};
+        matpow_comparison comparison;
+        matpow_plan *plan = matpow_plan_power(context, &jobs[i], &error);
+        CHECK_DONE(plan && matpow_run_power(plan, input, output, &error) &&
+                       matpow_compare_power(plan, input, output, &comparison, &error),
+                   error);
+        CHECK_THAT(comparison.max_error == 0, "%s", jobs[i].strategy.kernel);
+        matpow_free(plan);
+    }
+}
+
 static void check_card(const char *card)
 {
     setenv("MATPOW_SIM_CARD", card, 1);
@@ -178,6 +259,7 @@ static void check_card(const char *card)
     const char *const largest[] = {"tile:128x128", "tile:128x64", "mma:128x128"};
     for (int i = 0; i < LENGTH(largest); i++)
         check_on_card(context, largest[i]);
+    check_packed_on_card(context);
     matpow_close(context);
     CHECK(sim->counters().launches > 0 && sim->counters().faults == 0);
 }

@@ -53,13 +53,13 @@ static void read_listing(FILE *listing)
     }
 }
 
-static void disassemble(const Kernel *kernel)
+static void disassemble(const Kernel *kernel, int arch)
 {
     Nvrtc nvrtc;
     Error error = {0};
     size_t size;
     CHECK_DONE(open_nvrtc(&nvrtc, INT_MAX, &error), error);
-    void *image = compile_cuda(&nvrtc, kernel, kernel->name, (Output){90}, &size, &error);
+    void *image = compile_cuda(&nvrtc, kernel, kernel->name, (Output){arch}, &size, &error);
     Path path;
     snprintf(path.text, sizeof path.text, "%s/kernel", check_folder());
     CHECK_DONE(image && cache_write(&path, image, size), error);
@@ -93,18 +93,23 @@ static double best_share(const char *instruction, int cycles)
     return best;
 }
 
+static void check_share(const Kernel *kernel, const char *instruction, int cycles, double least)
+{
+    double share = best_share(instruction, cycles);
+    CHECK_THAT(share >= least, "%s has a share of %.2f for %s", kernel->name, share, instruction);
+    CHECK_THAT(count(0, length - 1, "LDGSTS") == count(0, length - 1, "LDGSTS.E.BYPASS.128"), "%s",
+               kernel->name);
+}
+
 static void check_kernel(const char *name, const Kernel *kernel, Type type)
 {
     int i = 0;
     while (i < LENGTH(intents) && strncmp(name, intents[i].family, strcspn(name, ":")) != 0)
         i++;
     CHECK_THAT(i < LENGTH(intents), "say which instruction %s is meant to use", name);
-    disassemble(kernel);
-    double share = best_share(intents[i].instruction[type], intents[i].cycles[type]);
-
-    CHECK_THAT(share >= intents[i].least_share, "%s has a share of %.2f", kernel->name, share);
-    CHECK_THAT(count(0, length - 1, "LDGSTS") == count(0, length - 1, "LDGSTS.E.BYPASS.128"), "%s",
-               name);
+    disassemble(kernel, 90);
+    check_share(kernel, intents[i].instruction[type], intents[i].cycles[type],
+                intents[i].least_share);
 }
 
 static void check_name(void *checked, const char *name)
@@ -134,4 +139,43 @@ TEST(main_loops_keep_their_unit_fed)
     int checked = 0;
     for_each_kernel(true, true, check_name, &checked);
     CHECK(checked > 20);
+}
+
+/* Shares here are of the instructions issued. Two floats' sums go to each VIMNMX3. */
+TEST(packed_loops_are_made_of_their_own_instructions)
+{
+    const struct {
+        const char *kernel, *semiring;
+        uint64_t modulus;
+        int arch;
+        const char *instructions[2];
+        double least_shares[2];
+    } loops[] = {
+        {"bits:256x128", "bool", 0, 90, {"BMMA.168256.AND"}, {0.45}},
+        {"bits:128x128", "bool", 0, 80, {"BMMA.168256.AND"}, {0.35}},
+        {"bits:128x128", "bool", 0, 120, {"LOP3"}, {0.85}},
+        {"narrow:128x128", "min-plus", 0, 90, {"VIADDMNMX.U16x2", "VIMNMX3"}, {0.85, 0.3}},
+        {"limbs:64x64", NULL, 998244353, 90, {"IMMA.16832.U8"}, {0.55}},
+        {"limbs:64x32", NULL, INT64_MAX, 90, {"IMMA.16832.U8"}, {0.55}},
+    };
+    need_program("nvdisasm");
+    for (int i = 0; i < LENGTH(loops); i++) {
+        Arena arena = {0};
+        Target target;
+        Job job;
+        matpow_power_job request = {4096,
+                                    1,
+                                    (uint64_t[]){50},
+                                    1,
+                                    loops[i].modulus ? MATPOW_I64 : MATPOW_F32,
+                                    loops[i].semiring,
+                                    loops[i].modulus};
+        CHECK(typical_gpu(loops[i].arch, &target) && make_job(&arena, &request, &job, &(Error){0}));
+        const Kernel *kernel =
+            list_candidates(&arena, &job, &target, loops[i].kernel).items[0].program->kernels;
+        disassemble(kernel, loops[i].arch);
+        for (int j = 0; j < 2 && loops[i].instructions[j]; j++)
+            check_share(kernel, loops[i].instructions[j], 1, loops[i].least_shares[j]);
+        arena_free(&arena);
+    }
 }

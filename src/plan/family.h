@@ -38,6 +38,7 @@ extern const Family *const families[];
 
 extern const Family cuda_unrolled, cuda_strip, cuda_fused, cuda_mma, cuda_split, cuda_tile;
 extern const Family cpu_unrolled, cpu_fused, cpu_tile, interpreter;
+extern const Family cuda_bits, cuda_narrow, cuda_limbs, cpu_bits, cpu_limbs;
 
 /* Begins the source of a kernel named matpow_FAMILY_[SEMIRING_]TYPE[_DETAIL]. */
 Source begin_kernel(Program *program, const Job *job, Type value, int threads, const char *family,
