@@ -2,6 +2,6 @@
 
 -include bench/cpu.mk
 
-$(BUILD)/bench/gpu: $(call objects,bench/gpu.c bench/matrices.c bench/sparse_baseline.c) \
+$(BUILD)/bench/gpu: $(call objects,$(wildcard bench/gpu*.c) bench/matrices.c bench/sparse_baseline.c) \
     $(INTERNALS)
 	$(LINK) $^ $(LDLIBS) -o $@
