@@ -47,7 +47,7 @@ static double half_value(uint64_t bits)
     return bits >> 15 ? -size : size;
 }
 
-static double float_value(uint64_t bits, int width)
+static inline double float_value(uint64_t bits, int width)
 {
     union {
         uint32_t bits;
@@ -60,22 +60,36 @@ static double float_value(uint64_t bits, int width)
     return width == 4 ? narrow.value : width == 8 ? wide.value : half_value(bits);
 }
 
-static uint64_t native_bits(const Array *array, int width, int64_t offset)
+static inline uint64_t native_bits(const Array *array, int width, int64_t offset)
 {
     uint64_t bits = load_bits(array->data + offset * width, width);
     return array->swapped ? __builtin_bswap64(bits) >> (64 - 8 * width) : bits;
 }
 
-Value array_value(const Array *array, int64_t offset)
+static int64_t signed_value(uint64_t bits, int width)
 {
-    int half = array->width / 2, spare = 64 - 8 * array->width;
-    if (array->kind == 'c')
-        return (Value){float_value(native_bits(array, half, 2 * offset), half),
-                       float_value(native_bits(array, half, 2 * offset + 1), half)};
-    uint64_t bits = native_bits(array, array->width, offset);
-    if (array->kind == 'f')
-        return (Value){float_value(bits, array->width)};
+    int spare = 64 - 8 * width;
+    return (int64_t)(bits << spare) >> spare;
+}
+
+double array_convert(const Array *array, int64_t offset)
+{
+    bool pair = array->kind == 'c';
+    int width = array->width >> pair;
+    uint64_t bits = native_bits(array, width, offset << pair);
+    if (array->kind == 'f' || pair)
+        return float_value(bits, width);
     if (array->kind == 'i')
-        return (Value){(int64_t)(bits << spare) >> spare};
-    return (Value){array->kind == 'b' ? bits != 0 : bits};
+        return (double)signed_value(bits, width);
+    return array->kind == 'b' ? bits != 0 : (double)bits;
+}
+
+double array_rest(const Array *array, int64_t offset)
+{
+    int half = array->width / 2;
+    if (array->kind == 'c')
+        return float_value(native_bits(array, half, 2 * offset + 1), half);
+    uint64_t bits = native_bits(array, array->width, offset);
+    long double whole = array->kind == 'i' ? (long double)signed_value(bits, array->width) : bits;
+    return (double)(whole - (double)whole);
 }

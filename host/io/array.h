@@ -26,17 +26,30 @@ static inline char array_kind(matpow_type type)
     return type == MATPOW_I64 ? 'i' : has_two_parts(type) ? 'c' : 'f';
 }
 
-/* The element at an offset in storage. */
-Value array_value(const Array *array, int64_t offset);
+double array_convert(const Array *array, int64_t offset);
 
-/* The double nearest to its real part. */
+/* The element at an offset in storage, or the double nearest to its real part. */
 static inline double array_at(const Array *array, int64_t offset)
 {
     if (array->kind != 'f' || array->width != sizeof(double) || array->swapped)
-        return (double)array_value(array, offset).real;
+        return array_convert(array, offset);
     double value;
     memcpy(&value, array->data + offset * sizeof value, sizeof value);
     return value;
+}
+
+/* What that leaves out of a complex number or an integer. */
+double array_rest(const Array *array, int64_t offset);
+
+/* The two together. */
+static inline Value array_value(const Array *array, int64_t offset)
+{
+    double nearest = array_at(array, offset);
+    if (array->kind == 'c')
+        return (Value){nearest, array_rest(array, offset)};
+    if (array->kind == 'f' || fabs(nearest) < EXACT_LIMIT)
+        return (Value){nearest};
+    return (Value){(long double)nearest + array_rest(array, offset)};
 }
 
 /* The array in the bytes of a .npy file. `name` is for messages. */

@@ -77,14 +77,11 @@ static bool read_node(const Reader *reader, EntryFormat *format, Span field, int
 static bool read_weight(Reader *reader, const EntryFormat *format, const Record *record,
                         int64_t entry)
 {
-    Matrix *matrix = reader->matrix;
     const char *what = format->ids == INDICES ? "a finite number"
                                               : "a finite weight (or --unweighted to ignore it)";
     Span fields[] = {record_field(record, format->weight),
                      record_field(record, format->weight + 1)};
-    Value weight;
-    return read_declared_value(reader, format->weights, fields, what, &weight) &&
-           value_store(matrix->values, &matrix->rests, entry, weight, reader->error);
+    return read_into(reader, format->weights, fields, what, reader->matrix->values, entry);
 }
 
 static bool read_entry(Reader *reader, EntryFormat *format, const Record *record)

@@ -106,7 +106,7 @@ static inline Value matrix_whole_cell(const Matrix *matrix, int64_t layer, int64
     int64_t offset = matrix_offset(matrix, layer, row, column);
     if (matrix->rests.data)
         return value_load((const double *)dense->data, &matrix->rests, offset);
-    return dense->kind == 'f' ? (Value){array_at(dense, offset)} : array_value(dense, offset);
+    return array_value(dense, offset);
 }
 
 /* The entry across the diagonal from this one. */

@@ -97,14 +97,15 @@ static bool read_cell(Reader *reader, ValueKind kind, int64_t row, int64_t colum
     Matrix *matrix = reader->matrix;
     int64_t width = matrix->columns;
     Span fields[2] = {0};
-    Value value;
     for (int i = 0; i <= (kind == PAIRED_VALUES); i++)
         scan_next_field(&reader->scanner, &fields[i]); /* they have been counted */
-    return read_declared_value(reader, kind, fields, "a finite number", &value) &&
-           value_store(cells, &matrix->rests, row * width + column, value, reader->error) &&
-           (matrix->symmetry == GENERAL || row == column ||
-            value_store(cells, &matrix->rests, column * width + row,
-                        mirror_image(matrix->symmetry, value), reader->error));
+    if (!read_into(reader, kind, fields, "a finite number", cells, row * width + column))
+        return false;
+    if (matrix->symmetry == GENERAL || row == column)
+        return true;
+    Value value = value_load(cells, &matrix->rests, row * width + column);
+    return value_store(cells, &matrix->rests, column * width + row,
+                       mirror_image(matrix->symmetry, value), reader->error);
 }
 
 static bool read_array(Reader *reader, ValueKind kind, int64_t declared)

@@ -122,8 +122,8 @@ static bool is_exact_integer(Span field, Value value)
     return value_is(value, trunc((double)value.real));
 }
 
-bool read_declared_value(Reader *reader, ValueKind kind, const Span fields[2], const char *what,
-                         Value *value)
+static bool read_declared_value(Reader *reader, ValueKind kind, const Span *fields,
+                                const char *what, Value *value)
 {
     Value second = {0};
     if (!read_value(reader, fields[0], what, value) ||
@@ -133,6 +133,30 @@ bool read_declared_value(Reader *reader, ValueKind kind, const Span fields[2], c
         value->imaginary += (double)second.real;
     return kind != WHOLE_VALUES || is_exact_integer(fields[0], *value) ||
            fail_expecting(reader, "an integer", fields[0]);
+}
+
+/* A short cut for the numbers of which read_value would have nothing to say. */
+static inline bool read_plain(Reader *reader, bool whole, const Span *field, double *value)
+{
+    Number number;
+    if (reader->decimal_mark == ',' || reader->matrix->rests.data ||
+        number_scan(*field, '.', &number) != field->end || fabs(number.value) >= EXACT_LIMIT ||
+        (whole && !number.integer) || (number.value < 0 && reader->options->purpose == FOR_WALK))
+        return false;
+    reader->decimal_mark = number.mark ? number.mark : reader->decimal_mark;
+    reader->matrix->integers &= number.integer;
+    *value = number.value;
+    return true;
+}
+
+bool read_into(Reader *reader, ValueKind kind, const Span *fields, const char *what,
+               double *doubles, int64_t place)
+{
+    if (kind != PAIRED_VALUES && read_plain(reader, kind == WHOLE_VALUES, fields, &doubles[place]))
+        return true;
+    Value value = {0};
+    return read_declared_value(reader, kind, fields, what, &value) &&
+           value_store(doubles, &reader->matrix->rests, place, value, reader->error);
 }
 
 bool read_size(const Reader *reader, Span field, const char *what, int64_t most, int64_t *size)

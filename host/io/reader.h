@@ -41,10 +41,12 @@ bool begin_text(Reader *reader);
 bool fail_expecting(const Reader *reader, const char *what, Span found);
 bool read_value(Reader *reader, Span field, const char *what, Value *value);
 
-/* The same for a file that says that its values are integers, or come in two parts. */
+/* The same into the matrix's values or cells. A file may have said that its values are integers,
+ * or that each takes two fields. */
 typedef enum { ANY_VALUES, WHOLE_VALUES, PAIRED_VALUES } ValueKind;
-bool read_declared_value(Reader *reader, ValueKind kind, const Span fields[2], const char *what,
-                         Value *value);
+bool read_into(Reader *reader, ValueKind kind, const Span *fields, const char *what,
+               double *doubles, int64_t place);
+
 bool read_size(const Reader *reader, Span field, const char *what, int64_t most, int64_t *size);
 
 /* A field as a name, with doubled quotes undone; it may be written in `room`. */

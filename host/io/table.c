@@ -39,15 +39,13 @@ static bool find_row(const Reader *reader, const Layout *layout, Span field, boo
 
 static bool read_cells(Reader *reader, double *cells, int64_t first)
 {
-    Value value;
     Span field;
     for (int64_t column = 0; scan_field(&reader->scanner, &field); column++) {
         if (field.at == field.end)
             continue;
         if (column >= reader->matrix->columns)
             return fail_expecting(reader, "the end of the row", field);
-        if (!read_value(reader, field, "a finite number", &value) ||
-            !value_store(cells, &reader->matrix->rests, first + column, value, reader->error))
+        if (!read_into(reader, ANY_VALUES, &field, "a finite number", cells, first + column))
             return false;
     }
     return true;

@@ -1,4 +1,4 @@
-/* Values from text, and into arrays of doubles. */
+/* The rests of an array, and values from text. */
 #include "io/value.h"
 
 #include <math.h>
@@ -20,19 +20,6 @@ void rests_free(Rests *rests)
     rests->imaginary = false;
 }
 
-/* The first imaginary part makes floats of the integers before it. */
-bool value_store(double *doubles, Rests *rests, int64_t place, Value value, Error *error)
-{
-    double rounded = doubles[place] = (double)value.real;
-    double lost = isfinite(rounded) ? (double)(value.real - rounded) : 0;
-    bool first = value.imaginary != 0 ? !rests->imaginary : lost != 0 && !rests->data;
-    if (first && !rests_begin(rests, value.imaginary != 0, error))
-        return false;
-    if (rests->data)
-        rests->data[place] = rests->imaginary ? value.imaginary : lost;
-    return true;
-}
-
 static Span without_sign(Span text)
 {
     text.at += span_starts(text, "-") || span_starts(text, "+");
@@ -43,7 +30,7 @@ static Span without_sign(Span text)
 static bool parse_residue(Span text, uint64_t modulus, Literal *literal)
 {
     Span digits = without_sign(text);
-    if (!modulus || number_count(digits) != INT64_MAX)
+    if (!modulus || number_count(digits) < 0)
         return false;
     uint64_t residue = 0;
     for (; digits.at < digits.end; digits.at++)
@@ -83,12 +70,14 @@ static bool parse_complex(Span text, Literal *literal)
 bool literal_parse(Span text, uint64_t modulus, Literal *literal)
 {
     Number number;
-    if (parse_residue(text, modulus, literal))
-        return true;
-    if (!number_parse(text, &number))
-        return parse_infinity(text, literal) || parse_complex(text, literal);
-    long double real = number.rest == 0 ? number.value : (long double)number.value + number.rest;
-    *literal = (Literal){{real}, number.integer, .mark = number.mark};
+    if (!number_parse(text, &number) || (modulus && number.integer && fabs(number.value) >= 0x1p63))
+        return parse_residue(text, modulus, literal) || parse_infinity(text, literal) ||
+               parse_complex(text, literal);
+    literal->value.real = number.rest ? (long double)number.value + number.rest : number.value;
+    literal->value.imaginary = 0;
+    literal->integer = number.integer;
+    literal->imaginary = false;
+    literal->mark = number.mark;
     return true;
 }
 

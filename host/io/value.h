@@ -2,6 +2,8 @@
  * them are doubles, with a second array for the few files that have more to say. */
 #pragma once
 
+#include <math.h>
+
 #include "base/error.h"
 #include "io/number.h"
 
@@ -25,11 +27,24 @@ static inline Value value_load(const double *doubles, const Rests *rests, int64_
                             : (Value){(long double)doubles[place] + rests->data[place]};
 }
 
-bool value_store(double *doubles, Rests *rests, int64_t place, Value value, Error *error);
-
 /* Starts them afresh, all 0. */
 bool rests_begin(Rests *rests, bool imaginary, Error *error);
 void rests_free(Rests *rests);
+
+/* The first imaginary part makes floats of the integers before it. */
+static inline bool value_store(double *doubles, Rests *rests, int64_t place, Value value,
+                               Error *error)
+{
+    double rounded = doubles[place] = (double)value.real;
+    double lost =
+        fabs(rounded) >= EXACT_LIMIT && isfinite(rounded) ? (double)(value.real - rounded) : 0;
+    bool first = value.imaginary != 0 ? !rests->imaginary : lost != 0 && !rests->data;
+    if (first && !rests_begin(rests, value.imaginary != 0, error))
+        return false;
+    if (rests->data)
+        rests->data[place] = rests->imaginary ? value.imaginary : lost;
+    return true;
+}
 
 static inline bool value_is(Value value, double real)
 {

@@ -19,7 +19,7 @@ static const char *fit_integer(CellOptions options, bool integers, Value *value)
     return NULL;
 }
 
-const char *value_fit(CellOptions options, bool integers, Value *value)
+inline const char *value_fit(CellOptions options, bool integers, Value *value)
 {
     if (isnan(value->real) || !isfinite(value->imaginary) ||
         (isinf(value->real) && !options.infinities))
