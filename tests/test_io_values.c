@@ -74,6 +74,7 @@ TEST(complex_numbers_are_read_in_their_usual_spellings)
 TEST(names_that_look_like_values_stay_names)
 {
     expect_text("inf x\nx 2i\n2i inf\n", (ReadOptions){0}, "2i inf x: 0 1 0; 0 0 1; 1 0 0");
+    expect_text("from,to\na;,b\n", (ReadOptions){0}, "a; b: 0 1; 0 0");
     expect_text("i j v\n1 2 5\n", (ReadOptions){0}, "1 2: 0 5; 0 0");
 }
 

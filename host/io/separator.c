@@ -57,9 +57,19 @@ static int scan_separator(Scanner *scanner)
     return choice;
 }
 
+/* The usual names of an edge list's columns, above a line with as many fields. */
+static bool splits_a_header(Scanner scanner, char separator)
+{
+    Record header, next;
+    split_by(split_by(scanner, separator, &header), separator, &next);
+    return header.width == next.width && name_columns(&header, &(EntryFormat){0});
+}
+
 /* Records vote, and later ones count for more, since a title may hold anything. */
 char guess_separator(Scanner scanner)
 {
+    if (splits_a_header(scanner, ','))
+        return ',';
     int votes[LENGTH(separators)] = {0}, best = strlen(separators) - 1;
     for (int weight = 1; weight <= SAMPLE && scan_to_record(&scanner); weight++) {
         int choice = scan_separator(&scanner);
