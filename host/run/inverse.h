@@ -1,0 +1,45 @@
+/* Inverting matrices, in the parts that closures use too. */
+#pragma once
+
+#include "plan/elimination.h"
+#include "run/sparse.h"
+
+/* The job of a dense stack of the order's size, in this type. */
+bool make_stack_job(matpow_plan *plan, Type type, Job *job, Error *error);
+
+/* Checks that it fits, and loads it. Its records get room on the host. */
+bool adopt_elimination(matpow_plan *plan, const Elimination *elimination, void **records,
+                       Error *error);
+bool run_elimination(matpow_plan *plan, const Elimination *elimination, const void *input,
+                     void *output, void *records, Outcome *outcome, Error *error);
+
+/* The host's threads that the plan may use. */
+int host_threads(const matpow_plan *plan);
+
+/* Does the work as often as the plan's strategy asks, and adds the median time to the outcome. */
+bool repeat_on_host(const matpow_plan *plan, Enqueue *compute, void *work, Outcome *outcome,
+                    Error *error);
+
+/* Fails with MATPOW_NO_ANSWER, naming a row of one of the job's matrices. */
+bool refuse_at(const Job *job, int64_t matrix, int64_t row, const char *what, Error *error);
+
+/* The row at which rounding leaves it in doubt whether `a` has the inverse `x`, or NONE. `epsilon`
+ * is that of a's entries. The same test serves a closure and its matrix. */
+int64_t doubtful_row(const double *a, const double *x, int64_t n, double epsilon);
+
+/* The answer to a sparse job's question, from its whole result. */
+bool answer_question(const SparseJob *sparse, const void *whole, const void *vectors, void *output,
+                     Error *error);
+
+/* Inverts a stack of f64, whose entries were rounded to the type of the plan's order. */
+typedef struct Inverter Inverter;
+Inverter *new_inverter(matpow_plan *plan, Error *error);
+bool run_inverter(matpow_plan *plan, const Inverter *inverter, const double *input, double *output,
+                  Outcome *outcome, Error *error);
+
+/* Inverts a stack of residues, which it spoils. */
+bool invert_residues(const Job *job, uint64_t *stack, uint64_t *inverses, Watcher watcher,
+                     Error *error);
+
+/* The inverse that an inverse plan made in its last run, which had this output. */
+const void *last_inverse(const matpow_plan *plan, const void *output);

@@ -1,0 +1,161 @@
+/* The inverses of a stack of real matrices: small ones on the host, and large ones by a program. */
+#include <omp.h>
+#include <string.h>
+
+#include "base/integers.h"
+#include "run/inverse.h"
+
+#define FUNCTION static inline __attribute__((always_inline))
+#define SIDE_BY_SIDE _Pragma("omp simd")
+#include "kernels/records.h"
+
+#include "kernels/columns.h"
+
+enum { LARGEST_ON_HOST = 16, LARGEST_REFINED = 32, REFINED_TERMS = 1 << 16 };
+
+struct Inverter {
+    Job job;
+    Elimination elimination; /* with no program if the host does it all */
+    void *records;
+    double *room; /* for each thread */
+    int threads;
+    bool refines;
+};
+
+/* A matrix, two rows and the records, and a gap to keep threads apart. */
+static int64_t room_values(const Job *job)
+{
+    return job->size * (job->size + 3) + 32;
+}
+
+Inverter *new_inverter(matpow_plan *plan, Error *error)
+{
+    Inverter *inverter = NEW(&plan->arena, Inverter, 1);
+    Job *job = &inverter->job;
+    if (!make_stack_job(plan, MATPOW_F64, job, error))
+        return NULL;
+    int64_t n = job->size;
+    bool on_host = n <= LARGEST_ON_HOST || !plan->target.compiles;
+    inverter->refines = n <= LARGEST_REFINED && (n <= 4 || job->count * n * n * n <= REFINED_TERMS);
+    inverter->threads =
+        job->count * n * n < 1 << 12 ? 1 : (int)smaller(job->count, host_threads(plan));
+    if ((on_host || inverter->refines) && !plan->strategy.explain_only)
+        inverter->room = NEW(&plan->arena, double, inverter->threads *room_values(job));
+    plan->report.choice = "host";
+    bool planned =
+        on_host ||
+        (plan_inversion(&plan->arena, &plan->target, job, NULL, &inverter->elimination, error) &&
+         adopt_elimination(plan, &inverter->elimination, &inverter->records, error));
+    return planned ? inverter : NULL;
+}
+
+/* Returns what the records have as `stuck`. */
+FUNCTION unsigned invert_on_host(const double *a, double *x, int64_t n, double *room)
+{
+    double *rows = room + n * n;
+    Records records = records_of(memset(rows + 2 * n, 0, RECORD_WORDS(n) * sizeof(unsigned)), 0, n);
+    eliminate_columns(memcpy(room, a, n * n * sizeof *a), n, n, 0, n, records, rows, rows + n);
+    for (int64_t i = 0; i < n; i++)
+        for (int64_t j = 0; j < n; j++)
+            x[i * n + j] = room[records.row_of[i] * n + records.column_of[j] - 1];
+    return *records.stuck;
+}
+
+/* One of Newton's steps, x += x (I - a x), with the residual in extended precision. That rounds a
+ * well-conditioned inverse correctly, so that one of whole numbers comes out whole. An entry that
+ * the step all but cancels was nothing but rounding. */
+FUNCTION void refine(const double *a, double *x, int64_t n, double *residual)
+{
+    double *row = residual + n * n;
+    for (int64_t i = 0; i < n; i++) {
+        for (int64_t j = 0; j < n; j++) {
+            long double sum = i == j;
+            for (int64_t k = 0; k < n; k++)
+                sum -= (long double)a[i * n + k] * x[k * n + j];
+            residual[i * n + j] = (double)sum;
+        }
+    }
+    for (int64_t i = 0; i < n; i++) {
+        for (int64_t j = 0; j < n; j++) {
+            double change = 0;
+            for (int64_t k = 0; k < n; k++)
+                change += x[i * n + k] * residual[k * n + j];
+            row[j] = x[i * n + j] + change;
+            row[j] = fabs(row[j]) <= 0x1p-30 * fabs(change) ? 0 : row[j];
+        }
+        memcpy(x + i * n, row, n * sizeof *x);
+    }
+}
+
+typedef struct {
+    const Inverter *inverter;
+    const double *input;
+    double *output;
+    double epsilon;
+} Stack;
+
+/* The row at which the matrix is singular, or NONE. */
+FUNCTION int64_t finish_sized(Stack stack, int64_t matrix, int64_t n, int thread)
+{
+    const Inverter *inverter = stack.inverter;
+    const double *a = stack.input + matrix * n * n;
+    double *x = stack.output + matrix * n * n;
+    double *room = inverter->room ? inverter->room + thread * room_values(&inverter->job) : NULL;
+    unsigned stuck = inverter->elimination.program
+                         ? *records_of(inverter->records, matrix, inverter->elimination.side).stuck
+                         : invert_on_host(a, x, n, room);
+    int64_t row = stuck ? (int64_t)stuck - 1 : doubtful_row(a, x, n, stack.epsilon);
+    if (row == NONE && inverter->refines)
+        refine(a, x, n, room);
+    return row;
+}
+
+/* The commonest sizes get loops of their own. */
+static int64_t finish(Stack stack, int64_t matrix, int thread)
+{
+    int64_t n = stack.inverter->job.size;
+    return n == 2   ? finish_sized(stack, matrix, 2, thread)
+           : n == 3 ? finish_sized(stack, matrix, 3, thread)
+           : n == 4 ? finish_sized(stack, matrix, 4, thread)
+                    : finish_sized(stack, matrix, n, thread);
+}
+
+static int64_t first_singular(Stack stack)
+{
+    int64_t count = stack.inverter->job.count, first = count;
+    if (stack.inverter->threads == 1) {
+        for (first = 0; first < count && finish(stack, first, 0) == NONE;)
+            first++;
+        return first;
+    }
+#pragma omp parallel for reduction(min : first) num_threads(stack.inverter->threads)
+    for (int64_t matrix = 0; matrix < count; matrix++)
+        if (finish(stack, matrix, omp_get_thread_num()) != NONE)
+            first = smaller(first, matrix);
+    return first;
+}
+
+static bool finish_all(void *work, Error *error)
+{
+    Stack stack = *(const Stack *)work;
+    const Job *job = &stack.inverter->job;
+    int64_t matrix = first_singular(stack), entries = job->size * job->size;
+    if (matrix == job->count)
+        return true;
+    int64_t row = finish(stack, matrix, 0);
+    if (first_stranger(job->semiring, stack.output + matrix * entries, MATPOW_F64, entries) <
+        (size_t)entries)
+        return refuse_overflow(MATPOW_F64, error);
+    return refuse_at(job, matrix, row, "the system is singular, or within rounding of it, at",
+                     error);
+}
+
+bool run_inverter(matpow_plan *plan, const Inverter *inverter, const double *input, double *output,
+                  Outcome *outcome, Error *error)
+{
+    Stack stack = {inverter, input, output, type_facts(plan->order.job.power.type)->epsilon};
+    return (!inverter->elimination.program ||
+            run_elimination(plan, &inverter->elimination, input, output, inverter->records, outcome,
+                            error)) &&
+           repeat_on_host(plan, finish_all, &stack, outcome, error);
+}
