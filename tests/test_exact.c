@@ -58,20 +58,19 @@ static bool agrees(matpow_plan *plan, const Case *c, const matpow_integers *resu
 /* The comparison must pass it, and notice a wrong bit. The call for int64 must match or refuse. */
 static matpow_integers run_checked(matpow_plan *plan, const Case *c)
 {
-    matpow_error error = {0};
+    static int64_t words[1 << 16];
+    matpow_error error = {0}, refusal = {0};
     matpow_integers result;
+    bool fits = run_words(plan, c, words, &refusal);
     CHECK_DONE(matpow_run_exact(plan, c->entries, c->vectors, &result, &error), error);
     CHECK(agrees(plan, c, &result));
     result.words[result.length - 1] ^= 4;
     CHECK(!agrees(plan, c, &result));
     result.words[result.length - 1] ^= 4;
-    int64_t *words = calloc(result.count, sizeof *words);
-    bool fits = run_words(plan, c, words, &error);
-    CHECK_THAT(fits == (result.length == 1), "%s", error.message);
+    CHECK_THAT(fits == (result.length == 1), "%s", refusal.message);
     CHECK_THAT(fits ? !memcmp(words, result.words, result.count * sizeof *words)
-                    : error.status == MATPOW_NO_ANSWER,
-               "%s", error.message);
-    free(words);
+                    : refusal.status == MATPOW_NO_ANSWER,
+               "%s", refusal.message);
     return result;
 }
 
@@ -345,6 +344,45 @@ TEST(sparse_steps_go_by_primes_in_little_memory)
               random_integers(vectors, N * WIDTH, 4, true, &seed)};
     matpow_context *context = open_or_skip((matpow_options){"cpu", .memory = 6 << 20});
     check_by_primes(context, &c, WIDTH - 1);
+    matpow_close(context);
+}
+
+TEST(small_matrices_with_long_numbers_go_by_their_polynomial)
+{
+    enum { N = 6 };
+    matpow_context *context = open_or_skip((matpow_options){"cpu"});
+    int64_t entries[N * N], vector[N];
+    uint64_t seed = 5;
+    for (int trial = 0; trial < 8; trial++) {
+        Case c = dense(N, (uint64_t[]){201}, random_integers(entries, N * N, 3, true, &seed));
+        random_integers(vector, N, 30, true, &seed);
+        c.job.power.series = trial % 2;
+        if (trial >= 2)
+            c = asking(c, trial / 2, trial / 2 == MATPOW_DIAGONAL ? NULL : vector);
+        matpow_plan *plan = plan_case(context, &c);
+        check_case(plan, &c, 1);
+        CHECK(has_note(plan, "polynomial"));
+        matpow_free(plan);
+    }
+    matpow_close(context);
+}
+
+/* The head of the chain is A^4, then A^2, then nothing, and the plans for the rest change with it.
+ */
+TEST(one_plan_meets_heads_of_several_lengths)
+{
+    enum { N = 7 };
+    matpow_context *context = open_or_skip((matpow_options){"cpu"});
+    int64_t entries[N * N];
+    Case c = dense(N, (uint64_t[]){8}, entries);
+    c.job.power.strategy.kernel = "tile";
+    matpow_plan *plan = plan_case(context, &c);
+    for (int trial = 0; trial < 6; trial++) {
+        random_integers(entries, N * N, (int[]){8, 15, 27}[trial % 3], trial % 2, &(uint64_t){6});
+        check_case(plan, &c, 1);
+        CHECK(has_note(plan, "primes"));
+    }
+    matpow_free(plan);
     matpow_close(context);
 }
 

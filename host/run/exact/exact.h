@@ -1,9 +1,10 @@
 /* Exact integers. The best route depends on how long the results are, and so on the values:
  *
- *   floats.c    the f64 kernels, where nothing can be rounded
- *   primes.c    the modular kernels for several primes, and the Chinese remainder theorem
- *   squares.c   `power` over long integers on the host, which needs no bound beforehand
- *   steps.c     sparse steps over the same
+ *   floats.c      the f64 kernels, where nothing can be rounded
+ *   primes.c      the modular kernels for several primes, and the Chinese remainder theorem
+ *   squares.c     `power` over long integers on the host, which needs no bound beforehand
+ *   steps.c       sparse steps over the same
+ *   recurrence.c  `power` over polynomials, for small matrices with very long numbers
  *
  * kind.c chooses, by bounds from growth.c and floats.c. digits.c holds the result. */
 #pragma once
@@ -26,6 +27,8 @@ typedef struct {
     double degree;             /* the most entries that a step adds into one value */
     uint32_t primes[MOST_PRIMES];
     matpow_plan *residues[MOST_PRIMES]; /* for each prime, while memory allows */
+    matpow_plan *head;                  /* or NULL: see head.c */
+    uint64_t head_exponent;
     Stint stint;
     char note[96];
 } Exact;
@@ -47,8 +50,11 @@ typedef struct {
     Longs longs;
     bool negative; /* some of the input is */
     Bits bits;
-    double host_bits; /* the most that the host would meet on the way */
+    double crude_bits; /* bounds every entry of every power */
+    double host_bits;  /* the most that the host would meet on the way */
     matpow_integers digits;
+    Order rest; /* what the query is of, once a head has been taken */
+    uint64_t rest_exponent;
 } Work;
 
 /* An attempt may leave the job to the next route. */
@@ -62,12 +68,12 @@ static inline bool wants_words(const Work *work)
 
 /* ---- inner.c ---- */
 
-/* The plan's order, for other numbers. Its progress is told as the current stint. */
-matpow_plan *plan_variant(matpow_plan *plan, matpow_type type, const char *semiring,
+/* The order, for other numbers. Its progress is told as the current stint. */
+matpow_plan *plan_variant(matpow_plan *plan, Order order, matpow_type type, const char *semiring,
                           uint64_t modulus, Error *error);
 
-/* Also takes back what it added to the report, which was `before` until it was planned. */
-void drop_variant(matpow_plan *plan, matpow_plan *inner, const matpow_report *before);
+/* Also takes it out of the report, and leaves NULL, which it may have been already. */
+void drop_variant(matpow_plan *plan, matpow_plan **inner);
 void set_stint(const Work *work, double from, double to);
 
 /* Names the route in the report, in place of what inner plans said. */
@@ -84,20 +90,34 @@ bool measure_by_logarithms(Work *work);
 
 /* ---- growth.c ---- */
 
+/* One that is not thorough takes a single step, and bounds only from above. */
 double growth_seconds(const Work *work);
-void bound_growth(Work *work);
+void bound_growth(Work *work, bool thorough);
 
-/* ---- primes.c ---- */
+/* ---- head.c and primes.c ---- */
+
+/* May put a shorter query with the same answer in the place of the work's own. */
+bool take_head(Work *work);
 
 /* The second declines if compiling for the primes turns out to take longer than `rival` seconds. */
 double primes_seconds(const Work *work);
 Attempt try_primes(Work *work, double rival);
 
-/* ---- squares.c and steps.c ---- */
+/* ---- squares.c, steps.c and recurrence.c ---- */
 
+double product_seconds(double bits); /* of two numbers, if it has so many */
 double squares_seconds(const Work *work);
 double steps_seconds(const Work *work);
+double recurrence_seconds(const Work *work);
+
 bool take_squares(Work *work);
+bool take_recurrence(Work *work);
+
+/* x = a column of X, or zeros. */
+void begin_column(const Work *work, int64_t column, bool wanted, Element *x);
+
+/* sum += A x, for one matrix of the stack. */
+void add_step(Work *work, int64_t matrix, const Element *x, Element *sum);
 
 /* With `only_cycles`, it declines unless the values soon repeat. */
 Attempt try_steps(Work *work, bool only_cycles);

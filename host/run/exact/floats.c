@@ -32,6 +32,7 @@ void survey_input(Work *work)
         widen(query->data.vectors, exact->vectors, order_vectors(query->order), &work->negative);
     double k = (double)query->last;
     work->bits.most = log2(start) + k * log2(weight * exact->degree) + query->sums * log2(k + 1);
+    work->crude_bits = work->bits.most;
 }
 
 static double magnitude(double x)
@@ -117,15 +118,15 @@ Attempt try_floats(Work *work)
 /* Logarithms cannot overflow, so they measure just what the question reaches. */
 bool measure_by_logarithms(Work *work)
 {
-    matpow_report before = work->plan->report;
-    matpow_plan *inner = plan_variant(work->plan, MATPOW_F64, "log", 0, work->error);
+    matpow_plan *inner =
+        plan_variant(work->plan, work->plan->order, MATPOW_F64, "log", 0, work->error);
     if (!inner)
         return false;
     double peak;
     map_input(work, logarithm);
     set_stint(work, 0, 0);
     bool done = run_floats(work, inner, &peak);
-    drop_variant(work->plan, inner, &before);
+    drop_variant(work->plan, &inner);
     if (done && isfinite(peak))
         learn_bits(work, peak / M_LN2);
     return done;

@@ -79,13 +79,15 @@ static double least_bits(const Probe *probe, Scalar norm)
                     SMOOTHING_STEPS * log2l(norm + 1) - log2l(probe->query->width) - 1);
 }
 
-static Bits bound_matrix(const Probe *probe)
+static Bits bound_matrix(const Probe *probe, bool thorough)
 {
     for (int64_t i = 0; i < probe->n; i++)
         probe->v[i] = 1;
     take_step(probe);
     Scalar norm = peak(probe->image, probe->n);
     double by_norm = most_bits(probe);
+    if (!thorough)
+        return (Bits){0, by_norm};
     memcpy(probe->v, probe->start, probe->n * sizeof(Scalar));
     for (int step = 0; take_step(probe), step < SMOOTHING_STEPS; step++)
         for (int64_t i = 0; i < probe->n; i++)
@@ -102,7 +104,7 @@ double growth_seconds(const Work *work)
            (double)work->query.order->job.power.count;
 }
 
-void bound_growth(Work *work)
+void bound_growth(Work *work, bool thorough)
 {
     Query *query = &work->query;
     int64_t n = query->pattern.nodes;
@@ -116,7 +118,7 @@ void bound_growth(Work *work)
     }
     double most = 0;
     for (; probe.matrix < query->order->job.power.count; probe.matrix++) {
-        Bits bits = bound_matrix(&probe);
+        Bits bits = bound_matrix(&probe, thorough);
         work->bits.least = fmax(work->bits.least, bits.least);
         most = fmax(most, bits.most);
     }

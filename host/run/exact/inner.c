@@ -13,11 +13,10 @@ void set_stint(const Work *work, double from, double to)
 }
 
 /* A kernel that the caller forces or tunes is the one for floats; others may not have it. */
-matpow_plan *plan_variant(matpow_plan *plan, matpow_type type, const char *semiring,
+matpow_plan *plan_variant(matpow_plan *plan, Order order, matpow_type type, const char *semiring,
                           uint64_t modulus, Error *error)
 {
     Exact *exact = plan->state;
-    Order order = plan->order;
     matpow_power_job *job = &order.job.power;
     job->type = type, job->semiring = semiring, job->modulus = modulus;
     if (semiring || modulus)
@@ -34,13 +33,20 @@ static void borrow_texts(matpow_report *report, const matpow_report *from)
     report->method = from->method, report->choice = from->choice, report->chain = from->chain;
 }
 
-void drop_variant(matpow_plan *plan, matpow_plan *inner, const matpow_report *before)
+void drop_variant(matpow_plan *plan, matpow_plan **inner)
 {
-    drop_inner(plan, inner);
-    borrow_texts(&plan->report, before);
-    plan->report.bytes = before->bytes;
-    plan->report.note_count = before->note_count;
-    plan->report.seconds.predicted = before->seconds.predicted;
+    const Exact *exact = plan->state;
+    matpow_report *report = &plan->report;
+    if (!*inner)
+        return;
+    drop_inner(plan, *inner);
+    *inner = NULL;
+    borrow_texts(report, &exact->floats->report);
+    report->note_count = plan->lasting_notes;
+    report->bytes = 0, report->seconds.predicted = 0;
+    for (const matpow_plan *kept = plan->inner; kept; kept = kept->next_inner)
+        report->bytes += kept->report.bytes,
+            report->seconds.predicted += kept->report.seconds.predicted;
 }
 
 void report_route(const Work *work, const matpow_report *inner, const char *note)

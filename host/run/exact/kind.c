@@ -21,7 +21,7 @@ static bool build(matpow_plan *plan, Error *error)
 {
     Arena *arena = &plan->arena;
     Exact *exact = plan->state = NEW(arena, Exact, 1);
-    exact->floats = plan_variant(plan, MATPOW_F64, NULL, 0, error);
+    exact->floats = plan_variant(plan, plan->order, MATPOW_F64, NULL, 0, error);
     if (!exact->floats || plan->strategy.explain_only)
         return exact->floats;
     exact->entries = NEW(arena, double, order_entries(&plan->order));
@@ -38,7 +38,7 @@ static bool may_fit(const Work *work)
 
 static double host_seconds(const Work *work)
 {
-    return fmin(squares_seconds(work), steps_seconds(work));
+    return fmin(recurrence_seconds(work), fmin(squares_seconds(work), steps_seconds(work)));
 }
 
 static bool needs_measuring(const Work *work)
@@ -55,7 +55,7 @@ static Attempt try_floats_or_measure(Work *work)
     bool bound_first = work->bits.most > 53 &&
                        growth_seconds(work) < work->exact->floats->report.seconds.predicted / 8;
     if (bound_first)
-        bound_growth(work);
+        bound_growth(work, true);
     if (!may_fit(work))
         return FAILED;
     Attempt attempt = work->bits.least < 53 ? try_floats(work) : DECLINED;
@@ -63,7 +63,7 @@ static Attempt try_floats_or_measure(Work *work)
         return attempt;
     open_longs(&work->longs, &work->arena);
     if (!bound_first && work->bits.least < 53)
-        bound_growth(work);
+        bound_growth(work, true);
     work->host_bits = work->bits.most;
     if (!may_fit(work) || (needs_measuring(work) && !measure_by_logarithms(work)))
         return FAILED;
@@ -84,16 +84,24 @@ static bool take_squares_or_cycles(Work *work)
     return done || fail(error, refusal.status, "%s", refusal.message);
 }
 
+static bool take_steps(Work *work)
+{
+    return try_steps(work, false) == DONE;
+}
+
 static bool run_on_host(Work *work)
 {
-    matpow_method method = work->plan->strategy.method;
-    double squares = squares_seconds(work), start = now();
-    bool steps = isinf(squares) || method == MATPOW_STEP ||
-                 (method == MATPOW_AUTO && steps_seconds(work) < squares);
+    matpow_method method = work->query.order->job.power.strategy.method;
+    double squares = squares_seconds(work), recurrence = recurrence_seconds(work), start = now();
+    double squaring = fmin(squares, recurrence);
+    bool steps = isinf(squaring) || method == MATPOW_STEP ||
+                 (method == MATPOW_AUTO && steps_seconds(work) < squaring);
+    bool polynomials = !steps && recurrence < squares;
     list_edges(&work->arena, &work->query);
     report_route(work, &(matpow_report){steps ? "step" : "square", "long"},
-                 "The digits come from long integers on the CPU.");
-    bool done = steps ? try_steps(work, false) == DONE : take_squares_or_cycles(work);
+                 polynomials ? "The digits come from the characteristic polynomial, on the CPU."
+                             : "The digits come from long integers, on the CPU.");
+    bool done = (steps ? take_steps : polynomials ? take_recurrence : take_squares_or_cycles)(work);
     work->outcome->compute_seconds += now() - start;
     return done;
 }

@@ -105,10 +105,10 @@ static bool take_prime(const Remainders *remainders, int index)
     const double most_kept = 256 << 20;
     Work *work = remainders->work;
     matpow_plan *plan = work->plan, **inner = &work->exact->residues[index];
-    matpow_report before = plan->report;
     bool kept = *inner;
     if (!kept)
-        *inner = plan_variant(plan, MATPOW_I64, NULL, work->exact->primes[index], work->error);
+        *inner = plan_variant(plan, *work->query.order, MATPOW_I64, NULL,
+                              work->exact->primes[index], work->error);
     if (!*inner)
         return false;
     Data data = {work->query.data.entries, work->query.data.vectors, remainders->residues};
@@ -116,7 +116,7 @@ static bool take_prime(const Remainders *remainders, int index)
     bool done = run_inner(plan, *inner, data, work->outcome, work->error) &&
                 tell_progress(plan->context->watcher, work->exact->stint.to, work->error);
     if (!kept && (double)plan->report.bytes > fmin(most_kept, (double)plan->target.memory / 4))
-        drop_variant(plan, *inner, &before), *inner = NULL;
+        drop_variant(plan, inner);
     if (done)
         add_residues(remainders, index);
     return done;
@@ -126,7 +126,8 @@ static bool take_prime(const Remainders *remainders, int index)
  * So a job that is done once is not held up, and one that is repeated soon has them all. */
 Attempt try_primes(Work *work, double rival)
 {
-    if (!reserve_digits(work, work->bits.most))
+    const matpow_report *report = &work->plan->report, first = *report;
+    if (!take_head(work) || !reserve_digits(work, work->bits.most))
         return FAILED;
     matpow_integers digits = work->digits;
     Remainders remainders = {
@@ -134,7 +135,6 @@ Attempt try_primes(Work *work, double rival)
         NEW(&work->arena, double, digits.count), NEW(&work->arena, uint64_t, digits.length)};
     memset(digits.words, 0, digits.count * digits.length * sizeof *digits.words);
     find_primes(work->exact->primes, remainders.count);
-    const matpow_report *report = &work->plan->report, first = *report;
     for (int i = 0; i < remainders.count; i++) {
         double compiling = report->seconds.compile - first.seconds.compile;
         if (report->compiled > first.compiled && compiling > rival)
@@ -147,6 +147,7 @@ Attempt try_primes(Work *work, double rival)
              "The digits come from the residues modulo %d prime%s.", remainders.count,
              remainders.count > 1 ? "s" : "");
     const matpow_plan *named = work->exact->residues[0];
-    report_route(work, &(named ? named : work->exact->floats)->report, work->exact->note);
+    report_route(work, &(named && !work->exact->head ? named : work->exact->floats)->report,
+                 work->exact->note);
     return DONE;
 }

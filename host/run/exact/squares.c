@@ -27,7 +27,7 @@ typedef struct {
     bool *reached;
 } Squarer;
 
-static double product_seconds(double bits)
+double product_seconds(double bits)
 {
     return bits < 64 ? 6e-9 : 25e-9 + 3e-9 * pow(bits / 128, 1.45);
 }

@@ -9,7 +9,7 @@ typedef struct {
     bool only_cycles;
     int *ascending; /* the places in the list of exponents */
     int64_t matrix, column;
-    Element *x, *next, weight;
+    Element *x, *next;
     uint64_t step;
     int64_t terms, terms_told;
 
@@ -26,20 +26,32 @@ double steps_seconds(const Work *work)
     return terms * (work->host_bits < 64 ? 6e-9 : 25e-9 + 0.4e-9 * work->host_bits / 64);
 }
 
-static void take_step(Walker *walker)
+void begin_column(const Work *work, int64_t column, bool wanted, Element *x)
 {
-    const Query *query = &walker->work->query;
-    Algebra *algebra = &walker->work->longs.algebra;
-    Pattern pattern = query->pattern;
-    Element *x = walker->x, *next = walker->next;
-    for (int64_t node = 0; node < pattern.nodes; node++)
-        set_long(next[node], query->sums ? start_value(query, node, walker->column) : 0);
+    for (int64_t node = 0; node < work->query.pattern.nodes; node++)
+        set_long(x[node], wanted ? start_value(&work->query, node, column) : 0);
+}
+
+void add_step(Work *work, int64_t matrix, const Element *x, Element *sum)
+{
+    Algebra *algebra = &work->longs.algebra;
+    Pattern pattern = work->query.pattern;
+    Long weight = {0};
     for (int64_t edge = 0; edge < pattern.edges; edge++) {
-        set_long(walker->weight, edge_weight(query, walker->matrix, edge));
-        algebra->step(algebra, walker->weight, x[pattern.columns[edge]], next[pattern.rows[edge]]);
+        weight.small = edge_weight(&work->query, matrix, edge);
+        algebra->step(algebra, (Element){.object = &weight}, x[pattern.columns[edge]],
+                      sum[pattern.rows[edge]]);
     }
     for (int64_t node = 0; node < pattern.nodes; node++)
-        algebra->close(algebra, next[node]);
+        algebra->close(algebra, sum[node]);
+}
+
+static void take_step(Walker *walker)
+{
+    Pattern pattern = walker->work->query.pattern;
+    Element *x = walker->x, *next = walker->next;
+    begin_column(walker->work, walker->column, walker->work->query.sums, next);
+    add_step(walker->work, walker->matrix, x, next);
     walker->x = next, walker->next = x;
     walker->step++;
     walker->terms += pattern.edges + pattern.nodes;
@@ -107,8 +119,7 @@ static Attempt walk_column(Walker *walker)
     Work *work = walker->work;
     const matpow_power_job *job = &work->query.order->job.power;
     walker->step = walker->marked = walker->period = 0;
-    for (int64_t node = 0; node < job->size; node++)
-        set_long(walker->x[node], start_value(&work->query, node, walker->column));
+    begin_column(work, walker->column, true, walker->x);
     for (int i = 0; i < job->exponent_count; i++) {
         Attempt attempt = walk_to(walker, job->exponents[walker->ascending[i]]);
         if (attempt != DONE)
@@ -133,7 +144,6 @@ Attempt try_steps(Work *work, bool only_cycles)
                      NEW(&work->arena, int, job->exponent_count),
                      .x = new_longs(&work->longs, job->size),
                      .next = new_longs(&work->longs, job->size),
-                     .weight = *new_longs(&work->longs, 1),
                      .mark = NEW(&work->arena, int64_t, job->size)};
     for (int i = 0; i < job->exponent_count; i++)
         walker.ascending[i] = i;

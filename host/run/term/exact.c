@@ -5,11 +5,10 @@
 #include "run/long/words.h"
 #include "run/term/term.h"
 
-static void clear(Algebra *algebra, Element x)
-{
-    (void)algebra;
-    set_long(x, 0);
-}
+typedef struct {
+    Schoolbook book;
+    Search *search;
+} Exactly;
 
 static Element *longs_of(Search *search, const int64_t *values)
 {
@@ -24,14 +23,13 @@ static Element *longs_of(Search *search, const int64_t *values)
 static bool square(Remainder *remainder)
 {
     Schoolbook *book = (Schoolbook *)remainder;
-    Search *search = remainder->search;
+    Search *search = ((Exactly *)remainder)->search;
     double order = (double)search->recurrence.order, m = (double)remainder->exponent;
     double bits = longest_bits(&search->longs, book->terms, search->recurrence.order);
     double least_final = (bits - order * log2(4 * m)) / m * (double)search->k / 2;
     if (!check_room(4 * order, fmax(2 * bits + 64 * order, least_final), search->error))
         return false;
-    book->threaded = order * order * bits > 1e6;
-    square_terms(book);
+    square_long_terms(book);
     return true;
 }
 
@@ -57,27 +55,26 @@ bool find_exact_term(Search *search)
     open_longs(longs, &search->arena);
     shorten_recurrence(search);
     int64_t order = search->recurrence.order;
-    Schoolbook book = {{.set_monomial = schoolbook_monomial, schoolbook_times_x, square, search},
-                       &longs->algebra,
-                       clear,
-                       longs->one,
-                       longs_of(search, search->recurrence.coefficients),
-                       new_longs(longs, 2 * order),
-                       new_longs(longs, 2 * order)};
-    if (!raise_x(&book.remainder, search->k / 2) ||
-        !check_room(4.0 * (double)order, 2 * longest_bits(longs, book.terms, order), search->error))
+    Exactly exactly = {
+        book_of_longs(longs, longs_of(search, search->recurrence.coefficients), order, square),
+        search};
+    Schoolbook *book = &exactly.book;
+    if (!raise_x(&book->remainder, search->k / 2) ||
+        !check_room(4.0 * (double)order, 2 * longest_bits(longs, book->terms, order),
+                    search->error))
         return false;
     Element *initial = longs_of(search, search->recurrence.initial), sum = *new_longs(longs, 1);
-    Element *half = book.spare, *later = book.spare + order;
+    Element *half = book->spare, *later = book->spare + order;
     for (int64_t i = 0; i < order; i++) {
         set_long(half[i], 0);
-        add_product(longs, longs->one, book.terms[i], half[i]);
+        add_product(longs, longs->one, book->terms[i], half[i]);
     }
     for (int64_t i = 0; i < order; i++) {
         if (i > 0 || search->k % 2)
-            schoolbook_times_x(&book.remainder);
-        dot_product(&book, book.terms, initial, later[i]);
+            schoolbook_times_x(&book->remainder);
+        dot_product(book, book->terms, initial, later[i]);
     }
-    dot_product(&book, half, later, sum);
+    dot_product(book, half, later, sum);
+    search->term->products = book->remainder.products + 1;
     return deliver(search, sum);
 }

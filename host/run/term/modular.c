@@ -107,7 +107,7 @@ uint64_t find_modular_term(Search *search)
     while (half < order)
         half *= 2;
     const Transformer *transformer = new_transformer(arena, modulus, 2 * half);
-    Residues residues = {{.set_monomial = set_monomial, times_x, square, search},
+    Residues residues = {{.set_monomial = set_monomial, times_x, square, order},
                          transformer,
                          modulus,
                          order,
@@ -121,6 +121,7 @@ uint64_t find_modular_term(Search *search)
                          .work = new_spectrum(arena, transformer)};
     prepare_divisor(arena, &residues, search->recurrence.coefficients);
     raise_x(&residues.remainder, search->k);
+    search->term->products = residues.remainder.products;
     const int64_t *initial = search->recurrence.initial;
     for (int64_t i = 0; i < order; i++)
         sum = ((TwoWords)residues.terms[i] * residue(initial[i], modulus) + sum) % modulus;

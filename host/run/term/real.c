@@ -6,7 +6,7 @@
 #include "base/integers.h"
 #include "run/term/term.h"
 
-enum { FIRST_PRECISION = 128, SAFE_BITS = 8 };
+enum { FIRST_PRECISION = 128, SAFE_BITS = 8, WORTH_THREADS = 100 };
 
 /* Far past any f64, and far short of what GMP's exponents hold. */
 #define WIDEST_EXPONENT (1LL << 40)
@@ -33,9 +33,9 @@ static void clear(Algebra *algebra, Element x)
 static bool square(Remainder *remainder)
 {
     Schoolbook *book = (Schoolbook *)remainder;
-    const Reals *reals = &remainder->search->reals;
-    int64_t order = remainder->search->recurrence.order, largest = -4 * WIDEST_EXPONENT;
-    square_terms(book);
+    const Reals *reals = (const Reals *)book->algebra;
+    int64_t order = remainder->order, largest = -4 * WIDEST_EXPONENT;
+    square_terms(book, order > WORTH_THREADS);
     for (int64_t i = 0; i < order; i++)
         largest = larger(largest, exponent_of(reals, book->terms[i]));
     int64_t held = larger(-WIDEST_EXPONENT, smaller(largest, WIDEST_EXPONENT));
@@ -77,20 +77,20 @@ static Estimate estimate_term(Search *search, int64_t precision)
 {
     Reals *reals = &search->reals;
     int64_t order = search->recurrence.order;
-    Schoolbook book = {{.set_monomial = schoolbook_monomial, schoolbook_times_x, square, search},
+    Schoolbook book = {{.set_monomial = schoolbook_monomial, schoolbook_times_x, square, order},
                        &reals->algebra,
                        clear,
                        *reals->make(reals, 1, precision),
                        reals_of(search, search->recurrence.coefficients, precision),
                        reals->make(reals, 2 * order, precision),
-                       reals->make(reals, 2 * order, precision),
-                       .threaded = order > 100};
+                       reals->make(reals, 2 * order, precision)};
     Element *initial = reals_of(search, search->recurrence.initial, precision);
     Element sum = *reals->make(reals, 1, precision);
     reals->set(reals, book.one, 1);
     if (is_average(search->recurrence.coefficients, order))
         make_sum_one(reals, &book, order, sum);
     raise_x(&book.remainder, search->k);
+    search->term->products += book.remainder.products;
     dot_product(&book, book.terms, initial, sum);
     Scaled scaled = reals->get(reals, sum);
     Estimate estimate = {(double)scalblnl(scaled.fraction, scaled.exponent),

@@ -18,12 +18,12 @@ static void *multiply(Monoid *monoid, void *a, void *b)
     if (!a || !b)
         return NULL;
     uint64_t added = *(const uint64_t *)b, sum = remainder->exponent + added;
-    if (sum < (uint64_t)remainder->search->recurrence.order)
+    if (sum < (uint64_t)remainder->order)
         remainder->set_monomial(remainder, (int64_t)sum);
     else if (added == 1)
         remainder->times_x(remainder);
     else if (remainder->square(remainder))
-        remainder->search->term->products++;
+        remainder->products++;
     else
         return NULL;
     remainder->exponent = sum;

@@ -4,7 +4,7 @@
 
 static int64_t order_of(const Schoolbook *book)
 {
-    return book->remainder.search->recurrence.order;
+    return book->remainder.order;
 }
 
 static void close_term(const Schoolbook *book, Element sum)
@@ -64,13 +64,39 @@ static void square_term(const Schoolbook *book, int64_t degree, Element sum)
         algebra->step(algebra, book->terms[degree / 2], book->terms[degree / 2], sum);
 }
 
-void square_terms(Schoolbook *book)
+void square_terms(Schoolbook *book, bool threaded)
 {
     int64_t top = 2 * order_of(book) - 2;
     Element *square = book->spare;
-#pragma omp parallel for schedule(dynamic) if (book->threaded)
+#pragma omp parallel for schedule(dynamic) if (threaded)
     for (int64_t degree = 0; degree <= top; degree++)
         square_term(book, degree, square[degree]);
     book->spare = book->terms, book->terms = square;
     reduce_terms(book, top);
+}
+
+static void clear_long(Algebra *algebra, Element x)
+{
+    (void)algebra;
+    set_long(x, 0);
+}
+
+Schoolbook book_of_longs(Longs *longs, Element *coefficients, int64_t order,
+                         bool (*square)(Remainder *remainder))
+{
+    return (Schoolbook){{.set_monomial = schoolbook_monomial, schoolbook_times_x, square, order},
+                        &longs->algebra,
+                        clear_long,
+                        longs->one,
+                        coefficients,
+                        new_longs(longs, 2 * order),
+                        new_longs(longs, 2 * order)};
+}
+
+void square_long_terms(Schoolbook *book)
+{
+    const double worth_threads = 3e5;
+    double order = (double)order_of(book);
+    double bits = longest_bits((const Longs *)book->algebra, book->terms, order_of(book));
+    square_terms(book, order * order * bits > worth_threads);
 }

@@ -36,7 +36,7 @@ struct Remainder {
     void (*set_monomial)(Remainder *remainder, int64_t degree); /* below the order */
     void (*times_x)(Remainder *remainder);
     bool (*square)(Remainder *remainder);
-    Search *search;
+    int64_t order, products;
     uint64_t exponent;
 };
 
@@ -52,12 +52,15 @@ typedef struct {
     void (*clear)(Algebra *algebra, Element x);
     Element one, *coefficients;
     Element *terms, *spare; /* [2 order] each, lowest first */
-    bool threaded;
 } Schoolbook;
 
 void schoolbook_monomial(Remainder *remainder, int64_t degree);
 void schoolbook_times_x(Remainder *remainder);
-void square_terms(Schoolbook *book);
+void square_terms(Schoolbook *book, bool threaded);
+
+Schoolbook book_of_longs(Longs *longs, Element *coefficients, int64_t order,
+                         bool (*square)(Remainder *remainder));
+void square_long_terms(Schoolbook *book);
 
 /* sum = the sum of a_i b_i, over the order. */
 void dot_product(const Schoolbook *book, const Element *a, const Element *b, Element sum);
