@@ -10,9 +10,9 @@ static bool is_one_node(const Vectors *side)
 bool power_find_path(Run *run, const matpow_sparse_job *job, const Question *question, Error *error)
 {
     const Request *request = run->request;
-    if (!matpow_find_path || !run->semiring.paths || question->stacked ||
-        job->power.exponent_count > 1 || !is_one_node(&question->left) ||
-        !is_one_node(&question->right) || (request->quiet && !request->json))
+    if (!run->semiring.paths || question->stacked || job->power.exponent_count > 1 ||
+        !is_one_node(&question->left) || !is_one_node(&question->right) ||
+        (request->quiet && !request->json))
         return true;
     Error problem = {0};
     run->has_path = matpow_find_path(job, run->matrix.values, *question->left.listed,

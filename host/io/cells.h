@@ -4,9 +4,6 @@
 #include "io/array.h"
 #include "io/nodes.h"
 
-/* Until the library defines it. */
-#pragma weak matpow_find_path
-
 /* One that runs over neither nodes nor powers is numbered from 1. */
 typedef struct {
     int64_t length;
