@@ -58,6 +58,7 @@ static const char *const misuses[][2] = {
     {"power graph.mtx 5 --to 1 --times graph.mtx", "not both"},
     {"power graph.mtx 5 --from uniform --times graph.mtx", "only nodes"},
     {"walk - --follow", "stdin can serve only one"},
+    {"term 5 --coeffs - --init -", "stdin can serve only one"},
     {"emit --size 4", "--power K"},
 };
 
@@ -84,7 +85,7 @@ TEST(powers_and_moduli_are_read_exactly)
 TEST(a_negative_number_is_no_flag)
 {
     expect_output("for k in -2 '-- -2' -1e1 -1..-3 -2..0 -3,-1 -0; do "
-                  "echo 0.5 | $M power --device cpu -q - $k | awk '{ printf \"%g \", $NF }'; "
+                  "echo 0.5 | $M power --device cpu -q - $k | awk 'NF { printf \"%g \", $NF }'; "
                   "echo; done",
                   "4 \n4 \n1024 \n2 4 8 \n4 2 1 \n8 2 \n1 \n");
     expect_output("$M term --init -3,1 --coeffs -1,-2 2", "5\n");

@@ -66,8 +66,8 @@ static void expect_examples_to_run(const char *script)
         shell("{ %s; } | sed 's/ *#.*//' | sort -u > $T/lines; test $(wc -l < $T/lines) -gt 9 && "
               "cp -r graph.mtx examples $T && command=$(realpath $M) && cd $T && "
               "matpow_gpu() { LD_LIBRARY_PATH= CUDA_VISIBLE_DEVICES= $command \"$@\"; } && "
-              "while read -r line; do eval \"$line\" > out < /dev/null || "
-              "{ echo \"$line\"; exit 1; }; done < lines",
+              "while read -r line; do eval \"$line\" > out 2>&1 < /dev/null || "
+              "{ echo \"$line\"; cat out; exit 1; }; done < lines",
               script);
     CHECK_THAT(printed->status == 0, "%s%s", printed->out, printed->err);
 }

@@ -6,7 +6,8 @@ static int users_of_stdin(const Request *request)
     return request->follow + is_standard_stream(request->file) +
            is_standard_stream(request->input.nodes) + is_standard_stream(request->restart) +
            (request->command != REGEX && is_standard_stream(request->start)) +
-           is_standard_stream(request->times);
+           is_standard_stream(request->times) + is_standard_stream(request->coefficients) +
+           is_standard_stream(request->initial);
 }
 
 static int users_of_stdout(const Request *request)

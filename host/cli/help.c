@@ -45,7 +45,7 @@ static const Topic topics[COMMAND_COUNT] = {
     [REGEX] = {"a regular expression for an automaton",
                "An expression, for grep -E or Python, for the words that an automaton accepts.\n"
                "FILE has a line 'from to symbol' for each transition.\n",
-               {"regex automaton.txt --from start --to even,odd"}},
+               {"regex examples/thirds.txt --from 0 --to 0"}},
     [EMIT] = {"the generated code; needs no GPU",
               "The kernel that power would run, as one self-contained file. It needs no GPU.\n",
               {"emit --size 4 --power 50", "emit --size 2 --power 13 --stage lets",
