@@ -8,7 +8,6 @@ import networkx as nx
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import sparse
 
 
 def network_and_matrix(rng, weighted):
