@@ -29,7 +29,9 @@ def assert_same(found, expected):
     )
     if expected.dtype.kind in "fc":
         close = 10 if expected.dtype == "f2" else 1000
-        margin = close * np.finfo(expected.dtype).eps * np.abs(expected).max(initial=0)
+        margin = (
+            close * np.finfo(expected.dtype).eps * max(abs(expected).flat, default=0)
+        )
         assert_allclose(found, expected, rtol=0, atol=margin)
     else:
         assert_array_equal(found, expected)

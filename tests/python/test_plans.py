@@ -89,16 +89,16 @@ def test_threads_share_plans_and_the_cache(rng, monkeypatch):
 
 
 def test_a_long_run_frees_the_gil_and_stops_at_ctrl_c():
-    """A million steps, which take minutes. The other thread needs the GIL to end them."""
-    n = 200_000
+    """The walk would take a minute or more, and the timer needs the GIL to stop it."""
+    n = 50_000
     ring = sparse.csr_array((np.ones(n), np.roll(np.arange(n), 1), np.arange(n + 1)))
-    options = {"method": "step", "device": "cpu", "threads": 1}
-    plan = matpow.plan(ring, 10**6, left=np.ones((4, n)), **options)
+    options = {"damping": 1, "method": "step", "device": "cpu", "threads": 1}
+    matpow.walk(ring, 1, **options)
     for _ in range(2):
-        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         start = time.process_time()
         with pytest.raises(KeyboardInterrupt):
-            plan(ring)
+            matpow.walk(ring, 10**6, **options)
         assert time.process_time() - start < 10
 
 

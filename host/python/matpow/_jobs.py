@@ -10,9 +10,11 @@ from ._numbers import BOOL, TYPES, DType, Numbers, choose_numbers, unsigned
 
 POWER, SUM, CLOSURE = range(3)  # matpow_series
 
+Chain = int | tuple[int, ...] | None  # an exponent, a list of them, or the closure
+
 
 class Series(NamedTuple):
-    exponents: int | tuple[int, ...] | None  # None for the closure
+    exponents: Chain
     sum: bool = False
     semiring: str | None = None
     modulus: int = 0

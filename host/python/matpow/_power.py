@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, SupportsIndex, Unpack
 import numpy as np
 
 from . import _gpu, _native
-from ._jobs import Series, make_job
+from ._jobs import Chain, Series, make_job
 from ._matrices import Form, Matrix, Pattern, like, read_matrix
 from ._numbers import (
     Array,
@@ -46,7 +46,7 @@ class Request(NamedTuple):
 
 
 def _read_request(
-    form: Form, k: int | tuple[int, ...] | None, options: dict[str, Any]
+    form: Form, k: Chain, options: dict[str, Any]
 ) -> tuple[Request, Array | None]:
     """The request, and its vectors."""
     pop, n = options.pop, form.shape[-1]
@@ -205,8 +205,8 @@ class Plan:
         return rows, columns, numbers.give(np.frombuffer(found[2], numbers.weights))
 
 
-def _answer(a: Any, k: int | tuple[int, ...] | None, options: dict[str, Any]) -> Any:
-    form, values, indices = matrix = read_matrix(a)
+def _answer(a: Any, matrix: Matrix, k: Chain, options: dict[str, Any]) -> Any:
+    form, values, indices = matrix
     request, vectors = _read_request(form, k, options)
     found: Plan | None = recall((form, request))
     if not (found and found._pattern.matches(form, indices)):
@@ -231,22 +231,21 @@ def power(a: Any, k: Exponents, **options: Unpack[Options]) -> Any:
               how to compute it, as on the command line
     """
     if options or type(a) is not np.ndarray or type(k) is not int or a.dtype.hasobject:
-        return _answer(a, read_exponents(k), dict(options))
+        return _answer(a, read_matrix(a), read_exponents(k), dict(options))
     # Reading a request takes longer than a small power does.
     found: Plan | None = recall(key := (a.shape, a.dtype, k))
     if not found:
-        remember(key, found := _new_plan(a, k, {}))
+        remember(key, found := _new_plan(read_matrix(a), k, {}))
     return found(a)
 
 
 def closure(a: Any, **options: Unpack[Options]) -> Any:
     """I + a + a^2 + ...: shortest paths under "min-plus", reachability for booleans,
     and otherwise the inverse of I - a. The options are those of `power`."""
-    return _answer(a, None, dict(options))
+    return _answer(a, read_matrix(a), None, dict(options))
 
 
-def _new_plan(a: Any, k: int | tuple[int, ...] | None, options: dict[str, Any]) -> Plan:
-    matrix = read_matrix(a)
+def _new_plan(matrix: Matrix, k: Chain, options: dict[str, Any]) -> Plan:
     request, vectors = _read_request(matrix[0], k, options)
     made = Plan(matrix, request)
     if vectors is not None:
@@ -257,7 +256,9 @@ def _new_plan(a: Any, k: int | tuple[int, ...] | None, options: dict[str, Any]) 
 def plan(a: Any, k: Exponents | Literal["closure"], **options: Unpack[Options]) -> Plan:
     """Prepares `power(a, k, ...)`, or a closure, to be called on matrices like `a`."""
     is_closure = isinstance(k, str) and k == "closure"
-    made = _new_plan(a, None if is_closure else read_exponents(k), dict(options))
+    made = _new_plan(
+        read_matrix(a), None if is_closure else read_exponents(k), dict(options)
+    )
     if not (made._empty or made._may_stay_sparse):
         made._pool.report()  # which compiles it
     return made
