@@ -356,7 +356,7 @@ TEST(small_matrices_with_long_numbers_go_by_their_polynomial)
     for (int trial = 0; trial < 8; trial++) {
         Case c = dense(N, (uint64_t[]){201}, random_integers(entries, N * N, 3, true, &seed));
         random_integers(vector, N, 30, true, &seed);
-        c.job.power.series = trial % 2;
+        c.job.power.series = trial % 2, c.job.power.strategy.method = MATPOW_SQUARE;
         if (trial >= 2)
             c = asking(c, trial / 2, trial / 2 == MATPOW_DIAGONAL ? NULL : vector);
         matpow_plan *plan = plan_case(context, &c);
