@@ -23,9 +23,21 @@ bool repeat_on_host(const matpow_plan *plan, Enqueue *compute, void *work, Outco
 /* Fails with MATPOW_NO_ANSWER, naming a row of one of the job's matrices. */
 bool refuse_at(const Job *job, int64_t matrix, int64_t row, const char *what, Error *error);
 
-/* The row at which rounding leaves it in doubt whether `a` has the inverse `x`, or NONE. `epsilon`
- * is that of a's entries. The same test serves a closure and its matrix. */
-int64_t doubtful_row(const double *a, const double *x, int64_t n, double epsilon);
+/* The diagonal of |x| |a|, where x is the inverse or the closure of a. Its total bounds how far
+ * rounding each entry of `a` moves the determinant, in roundings of that. Unlike a condition
+ * number, it does not change when rows or columns are scaled. */
+typedef struct {
+    double total, most;
+    int64_t row; /* that has the most */
+} Doubt;
+
+Doubt doubt_of(const double *a, const double *x, int64_t n);
+
+/* Elimination's own roundings are enough to have made x out of a singular system. */
+static inline bool is_lost(Doubt doubt)
+{
+    return !(4 * DBL_EPSILON * doubt.total < 1);
+}
 
 /* The answer to a sparse job's question, from its whole result. */
 bool answer_question(const SparseJob *sparse, const void *whole, const void *vectors, void *output,

@@ -94,7 +94,8 @@ typedef struct {
     double epsilon;
 } Stack;
 
-/* The row at which the matrix is singular, or NONE. */
+/* The row at which the matrix is singular, or NONE. The roundings of f32 input are held to matter
+ * only a row at a time: among a large matrix's signs, they never all pull one way. */
 FUNCTION int64_t finish_sized(Stack stack, int64_t matrix, int64_t n, int thread)
 {
     const Inverter *inverter = stack.inverter;
@@ -104,10 +105,14 @@ FUNCTION int64_t finish_sized(Stack stack, int64_t matrix, int64_t n, int thread
     unsigned stuck = inverter->elimination.program
                          ? *records_of(inverter->records, matrix, inverter->elimination.side).stuck
                          : invert_on_host(a, x, n, room);
-    int64_t row = stuck ? (int64_t)stuck - 1 : doubtful_row(a, x, n, stack.epsilon);
-    if (row == NONE && inverter->refines)
+    if (stuck)
+        return stuck - 1;
+    Doubt doubt = doubt_of(a, x, n);
+    if (is_lost(doubt) || stack.epsilon * doubt.most >= 1)
+        return doubt.row;
+    if (inverter->refines)
         refine(a, x, n, room);
-    return row;
+    return NONE;
 }
 
 /* The commonest sizes get loops of their own. */

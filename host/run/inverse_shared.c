@@ -74,11 +74,6 @@ bool refuse_at(const Job *job, int64_t matrix, int64_t row, const char *what, Er
 
 enum { BAND = 8 }; /* rows at once, so that each line of the cache down a's columns is read once */
 
-typedef struct {
-    double total, most;
-    int64_t row;
-} Doubt;
-
 static Doubt doubt_in_band(const double *a, const double *x, int64_t n, int64_t top)
 {
     int64_t rows = smaller(BAND, n - top);
@@ -101,9 +96,7 @@ static Doubt joined(Doubt a, Doubt b)
     return (Doubt){a.total + b.total, worse.most, worse.row};
 }
 
-/* The trace of |x| |a| bounds how far rounding each entry moves the determinant, as a share of
- * itself. Unlike a condition number, it does not change when rows or columns are scaled. */
-int64_t doubtful_row(const double *a, const double *x, int64_t n, double epsilon)
+Doubt doubt_of(const double *a, const double *x, int64_t n)
 {
     enum { SHARES = 16, WORTH_THREADS = 256 };
     Doubt doubt = {0};
@@ -119,7 +112,7 @@ int64_t doubtful_row(const double *a, const double *x, int64_t n, double epsilon
         for (int share = 0; share < SHARES; share++)
             doubt = joined(doubt, shares[share]);
     }
-    return 4 * DBL_EPSILON * doubt.total < 1 && epsilon * doubt.most < 1 ? NONE : doubt.row;
+    return doubt;
 }
 
 /* Vectors are most often a single node each, so their zeros are passed over. */

@@ -108,9 +108,9 @@ static bool judge_sums(const matpow_plan *plan, Closed closed, Error *error)
     if (!job->semiring->is.arithmetic ||
         first_stranger(job->semiring, closed.output, job->type, count) < count)
         return true;
-    int64_t row = doubtful_row(closed.input, closed.output, job->size,
-                               type_facts(plan->order.job.power.type)->epsilon);
-    return row == NONE || refuse_at(job, closed.index, row, diverges_at, error);
+    Doubt doubt = doubt_of(closed.input, closed.output, job->size);
+    return (!is_lost(doubt) && type_facts(plan->order.job.power.type)->epsilon * doubt.total < 1) ||
+           refuse_at(job, closed.index, doubt.row, diverges_at, error);
 }
 
 static bool judge(const matpow_plan *plan, const Star *star, const char *input, char *output,
