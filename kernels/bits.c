@@ -1,8 +1,8 @@
 /* One boolean product by the method of the Four Russians. A block makes one strip of some rows. For
- * each 64 rows of b it tabulates the union of every choice from each GROUP of them, and a's bits
+ * each DEPTH rows of b it tabulates the union of every choice from each GROUP of them, and a's bits
  * then look their terms up, a group at a time. */
 #define USES_SCRATCH
-enum { DEPTH = 64, GROUP = 6, TABLES = (DEPTH + GROUP - 1) / GROUP }; /* the tables fit in L1 */
+enum { TABLES = (DEPTH + GROUP - 1) / GROUP };
 
 typedef unsigned long long Choice;
 typedef Choice Union __attribute__((vector_size(sizeof(Strip)), aligned(16), may_alias));

@@ -97,7 +97,7 @@ static void collect_packed(const Target *target)
     collect_first(target, job, "narrow:128x128", 2);
     job.type = MATPOW_F32;
     collect_first(target, job, "narrow:64x64", 2);
-    job = (matpow_power_job){2001, 1, odd, 1, MATPOW_I64, .modulus = (1 << 24) - 3};
+    job = (matpow_power_job){2001, 1, odd, 1, MATPOW_I64, .modulus = 65521};
     collect_first(target, job, "limbs:128x64", 1);
     job.modulus = (1ull << 40) - 87;
     collect_first(target, job, "limbs:64x64", 1);

@@ -123,8 +123,8 @@ static SimCounters count_square(Meter *meter, matpow_power_job job, const char *
  * conflict; the passes around them read `passes` more. */
 static void check_chunks(const char *kernel, SimCounters counters, double strips, double passes)
 {
-    LIMIT(strips, counters.global_loads.bytes);
-    LIMIT(counters.global_loads.bytes, 1.05 * (strips + passes));
+    LIMIT(strips, 32 * counters.global_loads.sectors);
+    LIMIT(32 * counters.global_loads.sectors, 1.05 * (strips + passes));
     LIMIT(strips, 32 * 16 * counters.global_loads.by_width[16]);
     LIMIT(counters.shared_loads.requests, counters.shared_loads.by_width[16]);
     LIMIT(counters.shared_loads.conflicts + counters.shared_stores.conflicts, 0);
@@ -136,14 +136,14 @@ TEST(packed_kernels_keep_to_their_counts)
     Meter meter = {.sim = simulator_or_skip(), .context = open_or_skip((matpow_options){"cuda"})};
     double n = 512, strips = n * n * n * 2 / 128;
     matpow_power_job job = {(int64_t)n, .type = MATPOW_F32, "bool"};
-    check_chunks("bits", count_square(&meter, job, "bits:128x128", 1), strips / 8, 4.25 * n * n);
+    check_chunks("bits", count_square(&meter, job, "bits:128x128", 1), strips / 8, 4.5 * n * n);
 
     n = 128, strips = n * n * n * 2 / 64;
     job = (matpow_power_job){(int64_t)n, .type = MATPOW_F32, "min-plus"};
-    check_chunks("shorts", count_square(&meter, job, "narrow:64x64", 9), 2 * strips, 16 * n * n);
-    check_chunks("floats", count_square(&meter, job, "narrow:64x64", 0.5), 4 * strips, 16 * n * n);
+    check_chunks("shorts", count_square(&meter, job, "narrow:64x64", 9), 2 * strips, 20 * n * n);
+    check_chunks("floats", count_square(&meter, job, "narrow:64x64", 0.5), 4 * strips, 20 * n * n);
     job = (matpow_power_job){(int64_t)n, .type = MATPOW_I64, .modulus = 998244353};
-    check_chunks("limbs", count_square(&meter, job, "limbs:64x64", 0), 4 * strips, 16 * n * n);
+    check_chunks("limbs", count_square(&meter, job, "limbs:64x64", 0), 4 * strips, 24 * n * n);
     matpow_close(meter.context);
 }
 

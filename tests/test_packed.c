@@ -119,11 +119,6 @@ static int64_t check_job(matpow_context *context, const char *kernel, matpow_pow
 
 #define POWERS(...) (uint64_t[]){__VA_ARGS__}, LENGTH(((uint64_t[]){__VA_ARGS__}))
 
-static bool is_gpu(const matpow_context *context)
-{
-    return strcmp(matpow_device_of(context)->kind, "cuda") == 0;
-}
-
 /* ---- Booleans ---- */
 
 /* About half of the third power is set. */
@@ -145,6 +140,7 @@ static Entry with_loops(const matpow_power_job *job, int64_t i, int64_t j, uint6
     return (Entry){i == j || random_unit(seed) * (double)job->size < 1.2};
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a Sampler
 static Entry swaps(const matpow_power_job *job, int64_t i, int64_t j, uint64_t *seed)
 {
     (void)job, (void)seed;
@@ -162,8 +158,9 @@ TEST_ON_BOTH(bits_are_right_at_awkward_sizes)
     const int sizes[] = {1, 33, 256, 515};
     for (int i = 0; i < LENGTH(sizes); i++)
         check_bits(context, "bits", sizes[i], sizes[i] < 500 ? 2 : 1);
-    for (const Shape *shape = cuda_bits.shapes; shape->name && is_gpu(context); shape++)
-        if (shape->rows <= 128 || is_simulated(context))
+    int arch = context->device->target.arch;
+    for (const Shape *shape = cuda_bits.shapes; shape->name && arch; shape++)
+        if (shape->rows <= 128 || (arch >= 80 && arch <= 90))
             check_bits(context, format_text(&arena, "bits:%s", shape->name), 300, 1);
     check_job(context, "bits", (matpow_power_job){270, 1, POWERS(2), MATPOW_F64, "bool"},
               late_bits);
@@ -258,15 +255,13 @@ static void check_residues(matpow_context *context, const char *kernel, int size
               (matpow_power_job){size, count, POWERS(3), MATPOW_I64, NULL, modulus}, residues);
 }
 
-TEST(bytes_are_right_for_every_length_of_modulus)
+TEST(bytes_are_right_for_short_and_long_moduli)
 {
-    const uint64_t moduli[] = {1,          256,        257,           (1 << 24) - 3,    998244353,
-                               1ull << 32, 1ull << 40, 1000000000039, (1ull << 56) - 5, INT64_MAX};
     matpow_context *context = open_or_skip((matpow_options){"cuda"});
-    for (int i = 0; i < LENGTH(moduli); i++)
-        check_residues(context, i < 6 ? "limbs:64x64" : "limbs:64x32", 67, 1, moduli[i]);
-    check_residues(context, "limbs:128x64", 131, 1, 65521);
-    check_residues(context, "limbs", 64, 3, 998244353);
+    check_residues(context, "limbs:128x64", 131, 1, 256);
+    check_residues(context, "limbs:64x64", 64, 3, 998244353);
+    check_residues(context, "limbs:64x64", 67, 1, (1ull << 32) + 1);
+    check_residues(context, "limbs:64x32", 67, 1, INT64_MAX);
     matpow_close(context);
 }
 

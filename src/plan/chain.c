@@ -1,6 +1,8 @@
 /* Turning a schedule into launches on device buffers. */
 #include "plan/chain.h"
 
+#include <math.h>
+
 #include "plan/passes.h"
 
 typedef struct {
@@ -201,6 +203,14 @@ static void add_summing_step(Builder *builder, int index)
         multiply(builder, step->left, step->right, builder->places[index], false);
 }
 
+static double packed_floor(const Chain *chain)
+{
+    const Target *target = chain->program->target;
+    double rate = chain->peak_rate * target->processors * target->clock;
+    return fmax(streaming_seconds(chain->program),
+                chain_terms(chain->job, chain->job->size) / rate);
+}
+
 void build_chain(Chain *chain)
 {
     const Job *job = chain->job;
@@ -213,6 +223,8 @@ void build_chain(Chain *chain)
     if (job->sums && !job->semiring->is.selective)
         builder.totals = place_steps(&builder, slots, false, builder.places);
     chain->program->sums = true;
+    if (chain->peak_rate)
+        chain->program->floor_seconds = packed_floor(chain);
     chain->program->chain = spell_schedule(chain->program->arena, &builder.schedule);
     if (builder.checks)
         builder.moved = add_flags(chain->program, 2 * builder.schedule.count);

@@ -24,6 +24,7 @@ struct Chain {
     int64_t blocks;
     double seconds; /* predicted, for one product of the whole stack */
 
+    double peak_rate;  /* terms a cycle on one processor, if packing raises the roofline; else 0 */
     bool packed;       /* buffers hold a bit for each entry, as in kernels/bits.h */
     Argument symmetry; /* set by build_chain: flags for each matrix, or null if nobody looked */
 };

@@ -41,22 +41,26 @@ static void build_panels(Panels *panels, Source *source, int scratch_bytes, doub
 
 static const char *build_bits(Program *program, const Job *job, const Shape *shape)
 {
-    enum { STRIP_BITS = 256, LEAST_ROWS = 256, MOST_ROWS = 2048, TABLE_BYTES = 24 << 10 };
-    enum { DEPTH = 64, TABULATING_CYCLES = 900, ROW_CYCLES = 12 };
+    enum { STRIP_BITS = 256, LEAST_ROWS = 256, MOST_ROWS = 2048 };
+    enum { DEPTH = 64, GROUP = 6, TABULATING_CYCLES = 900, ROW_CYCLES = 12 };
     (void)shape;
     if (!job->semiring->is.boolean)
         return "it needs booleans";
     Panels panels = {
         {program, job, job->type, round_up(job->size, STRIP_BITS), multiply_panels, .packed = true},
         .columns = STRIP_BITS};
-    cut_rows(&panels, LEAST_ROWS, MOST_ROWS, 2); /* two rows fill a line of the cache */
+    panels.chain.peak_rate = 2.0 * STRIP_BITS * GROUP; /* two look-ups a cycle */
+    cut_rows(&panels, LEAST_ROWS, MOST_ROWS, 2);       /* two rows fill a line of the cache */
     Source source = begin_product_kernel(program, job, job->type, 1, "bits", NULL,
                                          "One boolean product, on bits.", false);
+    source_constant(&source, "DEPTH", DEPTH, "terms that one word chooses among");
+    source_constant(&source, "GROUP", GROUP, "terms in a table, so that all the tables fit in L1");
     source_constant(&source, "MOST_ROWS", MOST_ROWS, "in a panel");
     source_skeleton(&source, "bits.h");
     source_skeleton(&source, "bits.c");
     double slab = TABULATING_CYCLES + ROW_CYCLES * (double)smaller(panels.rows, job->size);
-    build_panels(&panels, &source, TABLE_BYTES + MOST_ROWS * sizeof(int),
+    int table_bytes = (int)divide_up(DEPTH, GROUP) * (STRIP_BITS / 8 << GROUP);
+    build_panels(&panels, &source, table_bytes + MOST_ROWS * (int)sizeof(int),
                  (double)divide_up(job->size, DEPTH) * slab + 2.0 * panels.rows);
     return NULL;
 }
@@ -76,6 +80,7 @@ static const char *build_limbs(Program *program, const Job *job, const Shape *sh
     int64_t n = job->size, columns = divide_up(n, divide_up(n, MOST_COLUMNS));
     Panels panels = {{program, job, job->type, n, multiply_panels},
                      .columns = round_up(columns, (int64_t)vectors * width)};
+    panels.chain.peak_rate = plain_rate(program->target, MATPOW_F64) / planes;
     cut_rows(&panels, 4 * PART_ROWS, MOST_ROWS, PART_ROWS);
 
     Source source = begin_product_kernel(program, job, job->type, 1, "limbs", NULL,

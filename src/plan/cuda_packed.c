@@ -48,6 +48,7 @@ static Packed packed_chain(Program *program, const Job *job, Shape shape, int te
     double terms = (double)divide_up(chain->blocks, program->target->processors) * shape.rows *
                    shape.columns * shape.depth * (divide_up(job->size, shape.depth) + FILL_SLABS);
     chain->seconds = (terms / rate / shape.efficiency + FILL_CYCLES) / program->target->clock;
+    chain->peak_rate = rate;
     packed.passes = (Passes){program, job, job->type, side};
     return packed;
 }
@@ -206,6 +207,7 @@ static const char *build_narrow(Program *program, const Job *job, const Shape *s
                                           : 1.5 * term_rate(target, job);
     Packed packed = packed_chain(program, job, *shape, 32, FALLBACK_SIDE, rate);
     packed.chain.multiply = multiply_lengths;
+    packed.chain.peak_rate = plain_rate(target, MATPOW_F32) / (target->arch >= 90 ? 1 : 2);
     Source source = begin_product(&packed, "narrow", "One min-plus product, in narrower numbers.");
     source_narrow(&source, target);
     end_product(&packed, &source, false, "narrow.cu");
@@ -222,7 +224,7 @@ static const char *build_narrow(Program *program, const Job *job, const Shape *s
 
 static const char *build_limbs(Program *program, const Job *job, const Shape *flat)
 {
-    enum { MOST_SUMS = 160 }; /* that a thread's registers hold beside its operands */
+    enum { MOST_SUMS = 144 }; /* that a thread's registers hold beside its operands */
     uint64_t modulus = job->semiring->modulus;
     if (!modulus || program->target->arch < 75)
         return "it needs a modulus, and sm_75 or later";
