@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "base/integers.h"
+#include "gpu.h"
 #include "matrices.h"
 #include "sparse_baseline.h"
 
@@ -49,19 +50,7 @@ static const Graph graphs[] = {{13, 100000, 3},    {12, 0, 2, 3},    {12, 65536,
                                {13, 100000, 2, 3}, {16, 1000000, 3}, {20, 16000000, 2},
                                {23, 100000000, 2}};
 
-typedef struct {
-    matpow_context *context;
-    bool small, tune, every_kernel;
-    char **words;
-    int failures;
-} Bench;
-
-typedef struct {
-    char name[112], kernel[32], winner[64];
-    double seconds, baseline, floor, predicted, target;
-} Row;
-
-static bool is_wanted(const Bench *bench, const char *name)
+bool is_wanted(const Bench *bench, const char *name)
 {
     for (char **word = bench->words; *word; word++)
         if (strstr(name, *word))
@@ -69,9 +58,7 @@ static bool is_wanted(const Bench *bench, const char *name)
     return !bench->words[0];
 }
 
-/* A kernel at 70% of its roofline has met a stack's target whatever the ratio. */
-static void print_row(Bench *bench, const Row *row, bool done, bool roofline_counts,
-                      const Error *error)
+void print_row(Bench *bench, const Row *row, bool done, bool roofline_counts, const Error *error)
 {
     double ratio = row->baseline / row->seconds, share = row->floor / row->seconds;
     bool met = ratio >= row->target || (roofline_counts && share >= 0.7);
@@ -85,7 +72,7 @@ static void print_row(Bench *bench, const Row *row, bool done, bool roofline_cou
     fflush(stdout);
 }
 
-static void take_figures(Row *row, const matpow_plan *plan)
+void take_figures(Row *row, const matpow_plan *plan)
 {
     snprintf(row->kernel, sizeof row->kernel, "%s", plan->report.choice);
     row->seconds = plan->report.seconds.compute;
@@ -98,7 +85,7 @@ static bool agrees(const matpow_comparison *comparison, Error *error)
     return comparison->agrees || fail(error, MATPOW_FAILED, "off by %.2g", comparison->max_error);
 }
 
-static bool find_winner(const Bench *bench, matpow_power_job job, Row *row, Error *error)
+bool find_winner(const Bench *bench, matpow_power_job job, Row *row, Error *error)
 {
     job.strategy = (matpow_strategy){.tune = true, .explain_only = true};
     matpow_plan *plan = matpow_plan_power(bench->context, &job, error);
@@ -256,6 +243,7 @@ static void run_every_kernel(Bench *bench)
             run_family(bench, *family, type);
     bench_walk(bench, graphs[0]);
     bench_walk(bench, graphs[1]);
+    bench_semirings(bench);
 }
 
 /* A rehearsal takes the first row of each group. */
@@ -268,6 +256,7 @@ static void bench_all(Bench *bench)
                 bench_power(bench, group, group->sizes[i], type);
     for (int i = 0; i < (bench->small ? 2 : LENGTH(graphs)); i++)
         bench_walk(bench, graphs[i]);
+    bench_semirings(bench);
 }
 
 int main(int argc, char **argv)

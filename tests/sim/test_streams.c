@@ -297,6 +297,22 @@ TEST(cublas_is_column_major_and_can_be_captured)
     OK(cublasDestroy(handle));
 }
 
+TEST(cublas_multiplies_bytes_into_integers)
+{
+    const int8_t a[] = {1, 2, 3, -4, 127, 127, 127, 127}, b[] = {1, 10, 100, 2};
+    const int32_t one = 1, zero = 0;
+    int32_t c[2];
+    void *on_a = pointer(upload(a, sizeof a)), *on_b = pointer(upload(b, sizeof b));
+    CUdeviceptr result = upload(NULL, sizeof c);
+    cublasHandle_t handle = new_handle();
+    OK(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, 2, 1, 4, &one, on_a, CUDA_R_8I, 4, on_b,
+                    CUDA_R_8I, 4, &zero, pointer(result), CUDA_R_32I, 2, CUBLAS_COMPUTE_32I,
+                    CUBLAS_GEMM_DEFAULT));
+    download(c, result, sizeof c);
+    CHECK(c[0] == 313 && c[1] == 127 * 113);
+    OK(cublasDestroy(handle));
+}
+
 TEST(cublas_takes_batches_transposes_and_an_addend)
 {
     const float a[] = {1, 2, 3, 4, 5, 6, 7, 8}, b[] = {1, 10}, one = 1;

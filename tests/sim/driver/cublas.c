@@ -16,11 +16,12 @@ typedef struct {
     int leading;
     cublasOperation_t operation;
     long long stride;
+    cudaDataType type;
 } Matrix;
 
 /* C = alpha A B + beta C, with A of m x k and B of k x n. */
 typedef struct {
-    int element_size, m, n, k, batch;
+    int m, n, k, batch;
     double alpha, beta;
     Matrix a, b, c;
 } Product;
@@ -47,12 +48,25 @@ static cublasStatus_t entry_failure(CUresult status)
     return (int)status <= CUBLAS_STATUS_LICENSE_ERROR ? (cublasStatus_t)status : translated(status);
 }
 
+static size_t size_of(cudaDataType type)
+{
+    return type == CUDA_R_8I ? 1 : type == CUDA_R_64F ? 8 : 4;
+}
+
+/* Only a result is ever of 32-bit integers, and only a factor of bytes. */
+static double element_at(const void *data, cudaDataType type, size_t i)
+{
+    if (type == CUDA_R_8I || type == CUDA_R_32I)
+        return type == CUDA_R_8I ? ((const int8_t *)data)[i] : ((const int32_t *)data)[i];
+    return type == CUDA_R_32F ? ((const float *)data)[i] : ((const double *)data)[i];
+}
+
 /* Copies a matrix of the batch between the device and a dense column-major array of doubles. */
-static CUresult transfer(const Product *product, Matrix matrix, int index, int rows, int columns,
-                         Intent intent, double *dense)
+static CUresult transfer(Matrix matrix, int index, int rows, int columns, Intent intent,
+                         double *dense)
 {
     bool is_plain = matrix.operation == CUBLAS_OP_N;
-    size_t size = product->element_size, length = is_plain ? rows : columns;
+    size_t size = size_of(matrix.type), length = is_plain ? rows : columns;
     for (size_t line = 0; length && line < (size_t)(is_plain ? columns : rows); line++) {
         CUdeviceptr address =
             (uintptr_t)matrix.address + (index * matrix.stride + line * matrix.leading) * size;
@@ -63,8 +77,10 @@ static CUresult transfer(const Product *product, Matrix matrix, int index, int r
         for (size_t i = 0; i < length; i++) {
             double *value = &dense[is_plain ? line * rows + i : i * rows + line];
             if (intent == READ)
-                *value = size == sizeof(float) ? ((float *)data)[i] : ((double *)data)[i];
-            else if (size == sizeof(float))
+                *value = element_at(data, matrix.type, i);
+            else if (matrix.type == CUDA_R_32I)
+                ((int32_t *)data)[i] = (int32_t)*value;
+            else if (matrix.type == CUDA_R_32F)
                 ((float *)data)[i] = *value;
             else
                 ((double *)data)[i] = *value;
@@ -77,10 +93,10 @@ static CUresult multiply(const Product *product, int index, double *scratch)
 {
     size_t m = product->m, n = product->n, k = product->k;
     double *a = scratch, *b = a + m * k, *c = b + k * n;
-    TRY(transfer(product, product->a, index, m, k, READ, a));
-    TRY(transfer(product, product->b, index, k, n, READ, b));
+    TRY(transfer(product->a, index, m, k, READ, a));
+    TRY(transfer(product->b, index, k, n, READ, b));
     if (product->beta != 0)
-        TRY(transfer(product, product->c, index, m, n, READ, c));
+        TRY(transfer(product->c, index, m, n, READ, c));
     for (size_t i = 0; i < m * n; i++)
         c[i] = product->beta != 0 ? product->beta * c[i] : 0;
     for (size_t column = 0; column < n; column++)
@@ -89,7 +105,7 @@ static CUresult multiply(const Product *product, int index, double *scratch)
             for (size_t row = 0; row < m; row++)
                 c[column * m + row] += a[inner * m + row] * factor;
         }
-    return transfer(product, product->c, index, m, n, WRITE, c);
+    return transfer(product->c, index, m, n, WRITE, c);
 }
 
 static CUresult run(const void *arguments)
@@ -162,15 +178,41 @@ cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode)
     return translated(object_check(&handle_class, handle));
 }
 
+/* In f64, or from bytes to 32-bit integers, whose leading dimensions must be multiples of 4. */
+cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b,
+                            int m, int n, int k, const void *alpha, const void *a,
+                            cudaDataType a_type, int lda, const void *b, cudaDataType b_type,
+                            int ldb, const void *beta, void *c, cudaDataType c_type, int ldc,
+                            cublasComputeType_t compute, cublasGemmAlgo_t algorithm)
+{
+    ENTER_CUBLAS();
+    bool doubles = a_type == CUDA_R_64F && c_type == CUDA_R_64F && compute == CUBLAS_COMPUTE_64F;
+    bool bytes = a_type == CUDA_R_8I && c_type == CUDA_R_32I && compute == CUBLAS_COMPUTE_32I &&
+                 lda % 4 == 0 && ldb % 4 == 0;
+    if (!(doubles || bytes) || b_type != a_type || algorithm != CUBLAS_GEMM_DEFAULT)
+        return CUBLAS_STATUS_NOT_SUPPORTED;
+    Product product = {m,
+                       n,
+                       k,
+                       1,
+                       element_at(alpha, c_type, 0),
+                       element_at(beta, c_type, 0),
+                       {a, lda, op_a, 0, a_type},
+                       {b, ldb, op_b, 0, b_type},
+                       {c, ldc, CUBLAS_OP_N, 0, c_type}};
+    return translated(submit(handle, product));
+}
+
 /* cuBLAS names its products once for each element type. */
-#define DEFINE_PRODUCTS(Real, single, batched)                                                     \
+#define DEFINE_PRODUCTS(Real, type, single, batched)                                               \
     cublasStatus_t single(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b,   \
                           int m, int n, int k, const Real *alpha, const Real *a, int lda,          \
                           const Real *b, int ldb, const Real *beta, Real c[], int ldc)             \
     {                                                                                              \
         ENTER_CUBLAS();                                                                            \
-        Matrix left = {a, lda, op_a}, right = {b, ldb, op_b}, result = {c, ldc, CUBLAS_OP_N};      \
-        Product product = {sizeof *c, m, n, k, 1, *alpha, *beta, left, right, result};             \
+        Matrix left = {a, lda, op_a, 0, type}, right = {b, ldb, op_b, 0, type};                    \
+        Matrix result = {c, ldc, CUBLAS_OP_N, 0, type};                                            \
+        Product product = {m, n, k, 1, *alpha, *beta, left, right, result};                        \
         return translated(submit(handle, product));                                                \
     }                                                                                              \
     cublasStatus_t batched(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b,  \
@@ -179,13 +221,13 @@ cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t *mode)
                            const Real *beta, Real c[], int ldc, long long stride_c, int batch)     \
     {                                                                                              \
         ENTER_CUBLAS();                                                                            \
-        Matrix left = {a, lda, op_a, stride_a}, right = {b, ldb, op_b, stride_b};                  \
-        Matrix result = {c, ldc, CUBLAS_OP_N, stride_c};                                           \
-        Product product = {sizeof *c, m, n, k, batch, *alpha, *beta, left, right, result};         \
+        Matrix left = {a, lda, op_a, stride_a, type}, right = {b, ldb, op_b, stride_b, type};      \
+        Matrix result = {c, ldc, CUBLAS_OP_N, stride_c, type};                                     \
+        Product product = {m, n, k, batch, *alpha, *beta, left, right, result};                    \
         return translated(submit(handle, product));                                                \
     }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the signatures are cuBLAS's */
-DEFINE_PRODUCTS(float, cublasSgemm, cublasSgemmStridedBatched)
-DEFINE_PRODUCTS(double, cublasDgemm, cublasDgemmStridedBatched)
+DEFINE_PRODUCTS(float, CUDA_R_32F, cublasSgemm, cublasSgemmStridedBatched)
+DEFINE_PRODUCTS(double, CUDA_R_64F, cublasDgemm, cublasDgemmStridedBatched)
 /* NOLINTEND(readability-non-const-parameter) */
