@@ -1,6 +1,5 @@
 /* Exact integers, against schoolbook arithmetic in decimal and against known values. */
-#include <inttypes.h>
-#include <stdio.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -349,7 +348,8 @@ TEST(sparse_steps_go_by_primes_in_little_memory)
 
 TEST(small_matrices_with_long_numbers_go_by_their_polynomial)
 {
-    enum { N = 6 };
+    enum { N = 8 };
+    omp_set_num_threads(1); /* many would make plain squaring the cheaper */
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
     int64_t entries[N * N], vector[N];
     uint64_t seed = 5;
