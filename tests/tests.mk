@@ -30,6 +30,8 @@ test:
 	@scripts/fetch-deps cuda cuda12 nvdisasm archive gmp
 	@$(SUBMAKE) test-plain
 	@$(SUBMAKE) rehearsal
+	@$(SUBMAKE) test-install
+	@$(SUBMAKE) test-mpi
 	@$(SUBMAKE) test-sanitized
 
 test-programs: $(COMMAND) $(TESTS) $(SIM_TESTS) $(BUILD)/tests/failing_command

@@ -96,7 +96,10 @@ static double predict(const Planner *planner)
     }
     double waiting =
         target->gpu ? 1500.0 * planner->steps * ceil(panels / target->processors / 2) : 0;
-    return (fmax(shared, longest * term_cost(planner)) + waiting) / target->clock;
+    /* A panel's steps are then one launch, which can be neither watched nor stopped. */
+    double one_launch = longest * term_cost(planner),
+           blindness = one_launch > target->clock ? 1.2 : 1;
+    return (fmax(shared, one_launch) + waiting) * blindness / target->clock;
 }
 
 static Planner choose_shape(Planner planner)
