@@ -137,6 +137,19 @@ TEST(the_error_bound_is_above_the_distance_and_the_report_is_unchanged)
     free(picture);
 }
 
+TEST(a_gpu_draws_the_same_course_and_changes_are_drawn_again)
+{
+    need_gpu();
+    char *picture = draw(chain, "$T/in 9 --from 1");
+    expect_success(
+        "$M $T/in 9 --from 1 --device cuda --plot $T/gpu.svg && cmp $T/gpu.svg $T/plot.svg");
+    expect_mention(
+        "echo 1 newcomer 9 | $M walk $T/in --format table --follow --device cpu --plot $T/plot.svg "
+        "> $T/report && cat $T/plot.svg",
+        ">newcomer<");
+    free(picture);
+}
+
 TEST(a_huge_walk_is_sampled_or_cut_short)
 {
     char *picture = draw("", "graph.mtx 1e18");

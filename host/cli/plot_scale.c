@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_INTERVALS = 7 };
-
 void extent_add(Extent *extent, Real value)
 {
     if (!isfinite(value))
@@ -69,7 +67,8 @@ double scale_share(const Scale *scale, Real value)
 /* Between ticks, once stretched: 1, 2 or 5 times a power of ten. */
 static Real interval_of(const Scale *scale)
 {
-    Real least = (stretched(scale, scale->high) - stretched(scale, scale->low)) / MOST_INTERVALS;
+    int most_intervals = scale->kind == SIGNED_LOGARITHMIC ? 10 : 7;
+    Real least = (stretched(scale, scale->high) - stretched(scale, scale->low)) / most_intervals;
     Real decade = decade_below(least), ratio = least / decade;
     Real interval = decade * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
     return scale->kind != LINEAR || scale->whole ? fmaxl(interval, 1) : interval;
