@@ -1,4 +1,5 @@
-/* The whole of a power that is too large to hold dense: kept sparse, or streamed to its file. */
+/* The whole of a power or a closure that is too large to hold dense: kept sparse, or streamed to
+ * its file. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -157,12 +158,16 @@ bool power_stream(Run *run, matpow_sparse_job job, Cells result, Error *error)
                     "--plot needs the result in memory, and it takes %.3g GB; --from, --to or "
                     "--diag ask for less",
                     cells_bytes(&result) / 1e9);
+    bool may_stay_sparse =
+        job.power.series == MATPOW_POWER && !job.power.inverse && !has_two_parts(result.type);
     if (!path || output_kind(path) != AS_NPY)
         return fail(error, MATPOW_NO_RESOURCE,
                     "not enough memory to hold this result of %.3g GB; -o FILE.npy writes it in "
-                    "parts, -o FILE.mtx may keep it sparse (not with --method or --compare), and "
-                    "--from, --to or --diag ask for less",
-                    cells_bytes(&result) / 1e9);
+                    "parts, %sand --from, --to or --diag ask for less",
+                    cells_bytes(&result) / 1e9,
+                    may_stay_sparse
+                        ? "-o FILE.mtx may keep it sparse (not with --method or --compare), "
+                        : "");
     double file_bytes =
         cells_bytes(&result) / (double)cell_width(&result) * (double)npy_width(&result);
     if (!output_check_room(path, file_bytes, error) || !plan_window(run, &job, error))

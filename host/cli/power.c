@@ -211,8 +211,7 @@ static bool ask(Run *run, const Question *question, Error *error)
 void power_reword(const Run *run, Error *error)
 {
     char room[NUMBER_ROOM], *end = error->message + sizeof error->message;
-    bool too_large =
-        error->status == MATPOW_NO_ANSWER || (error->status == MATPOW_NO_RESOURCE && run->context);
+    bool too_large = error->status == MATPOW_NO_RESOURCE && run->plan;
     if (error->node > 0 && error->node <= run->matrix.nodes.count) {
         char *number = strrchr(error->message, ' ') + 1;
         snprintf(number, end - number, "%s", node_label(&run->matrix.nodes, error->node - 1, room));

@@ -13,7 +13,7 @@ static void print_operation(const Run *run, FILE *report)
     if (request->command == CLOSURE)
         fputs(run->semiring.real ? "Closure (I - A)^-1" : "Closure", report);
     else if (request->sum)
-        print_clause(report, list ? "Sums I + A + ... + A^K for K = " : "I + A + ... + A^",
+        print_clause(report, list ? "Sums up to the powers " : "I + A + ... + A^",
                      request->exponent_text);
     else
         print_clause(report, list ? "Powers " : "A^", request->exponent_text);
@@ -47,8 +47,8 @@ bool report_power(const Run *run, const Cells *result, FILE *report, Error *erro
         fputs("The result stays sparse, with ", report);
         print_entry_count(result->entries->count, report);
     }
-    if ((!run->request->output || (run->has_path && !run->request->stdout_taken)) &&
-        !show_result(run, result, report, error))
+    bool weighs_path = run->has_path && !run->request->stdout_taken;
+    if ((!run->request->output || weighs_path) && !show_result(run, result, report, error))
         return false;
     if (run->has_path)
         report_path(run, report);

@@ -56,10 +56,10 @@ void run_print_reading(const Run *run, FILE *report)
             run->matrix.repeats ? "; " : "", repeats_of(run).text);
 }
 
-static void print_work(const matpow_report *plan, FILE *report)
+static void print_work(const matpow_report *plan, bool closure, FILE *report)
 {
     enum { LONGEST_CHAIN = 40 };
-    if (plan->products || !plan->steps)
+    if (plan->products || !(plan->steps || closure))
         fprintf(report, ", %s product%s", with_commas(plan->products).text, plural(plan->products));
     if (plan->products && plan->chain && strlen(plan->chain) <= LONGEST_CHAIN)
         fprintf(report, " (%s)", plan->chain);
@@ -71,11 +71,11 @@ void run_print_costs(const Run *run, FILE *report)
 {
     const matpow_report *plan = &run->work;
     fprintf(report, "%s, %s", run->device.name, run->arithmetic);
-    print_work(plan, report);
+    print_work(plan, run->request->command == CLOSURE, report);
     fputs(": ", report);
     if (run->read_seconds > 0)
         fprintf(report, "read %s, ", as_duration(run->read_seconds).text);
-    if (run->plan)
+    if (run->plan && (plan->kernel_count || plan->products || plan->steps))
         fprintf(report, "compile %s, ",
                 plan->compiled ? as_duration(plan->seconds.compile).text : "cached");
     fprintf(report, "compute %s", as_duration(plan->seconds.compute).text);
