@@ -27,6 +27,7 @@ Ranks ranks_meet(void)
 /* So that ranks with hours of their own work left need not finish it first. */
 static void raise_alarm(const Ranks *ranks)
 {
+    // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): a request that is freed needs no wait
     for (int rank = 0; rank < ranks->count; rank++) {
         MPI_Request request;
         MPI_Isend(NULL, 0, MPI_BYTE, rank, TAG_ALARM, MPI_COMM_WORLD, &request);

@@ -58,6 +58,12 @@ def test_a_stack_is_shared_out(command, random, ranks):
     np.testing.assert_allclose(found[0], matrix_power(stack, 5), rtol=1e-13)
 
 
+@pytest.mark.parametrize("line", ["closure a.npy", "power a.npy -2"])
+def test_a_stack_takes_closures_and_inverses(command, random, line):
+    command.save("a", random.random((7, 3, 3)) / 9 + np.eye(3) / 2)
+    command.agree(3, line)
+
+
 def test_a_stack_of_integers_keeps_digits_past_a_double(command, random):
     stack = random.integers(2**29, 2**30, (5, 2, 2))
     command.save("a", stack)
