@@ -1,8 +1,8 @@
 # `make` builds the command and the library. README.md lists the other targets.
 
-BUILD ?= build
+BUILD := build
 CFLAGS ?= -O2 -g
-COMMAND ?= matpow_gpu
+COMMAND := matpow_gpu
 
 override CUDA_HOME := $(shell CUDA_HOME='$(CUDA_HOME)' scripts/find-cuda)
 

@@ -51,13 +51,13 @@ static bool enqueue_launch(Executor *executor, const Stretch *stretch, int index
     const Launch *launch = &stretch->launches[index];
     bool follows = index > 0 && launch[-1].kernel != NONE;
     Device *device = executor->device;
-    uint64_t arguments[MOST_ARGUMENTS] = {0};
-    for (int i = 0; i < launch->argument_count; i++)
-        arguments[i] = resolve(executor, launch->arguments[i]);
     if (launch->kernel == NONE)
-        return device->clear(device, &executor->queue, arguments[0],
+        return device->clear(device, &executor->queue, resolve(executor, launch->arguments[0]),
                              (size_t)executor->program->buffers[launch->arguments[0].buffer].bytes,
                              error);
+    uint64_t arguments[MOST_ARGUMENTS];
+    for (int i = 0; i < launch->argument_count; i++)
+        arguments[i] = resolve(executor, launch->arguments[i]);
     const Module *module = &executor->modules[launch->kernel];
     begin_range(module->kernel->name);
     bool launched = device->launch(device, &executor->queue, module, launch->blocks, arguments,

@@ -36,6 +36,9 @@ class Options(MachineOptions, total=False):
     dense: bool
 
 
+ARRAY_OPTIONS = frozenset(("rows", "columns", "left", "right"))
+
+
 class Request(NamedTuple):
     """All that a plan depends on beside its matrix."""
 
@@ -102,6 +105,9 @@ class Plan:
         self._may_stay_sparse = (
             by_edges and question.kind == WHOLE and not (listed or request.dense)
         )
+        # A numpy array of this shape and type needs no closer look.
+        plain = form.layout == "dense" and not (form.gpu or form.dtype.hasobject)
+        self._ready_form = (form.shape, form.dtype) if plain else None
         # The library can write this plan's result as the caller is to see it.
         self._direct = numbers.result is numbers.working and not (
             form.gpu or by_edges or numbers.exact or question.picks or self._empty
@@ -111,16 +117,8 @@ class Plan:
         """Runs on new values of the planned shape and type, in the planned places if
         the matrix is sparse. `vectors` is a new `left` or `right`. `out` is a numpy
         array that receives the result."""
-        form = self._pattern.form
-        plain = self._direct and type(a) is np.ndarray and vectors is None
-        if plain and out is None and a.shape == form.shape and a.dtype == form.dtype:
-            return self._run_dense(a, np.empty(self._shape, self._numbers.working))
-        found, values, indices = read_matrix(a)
-        if not self._pattern.matches(found, indices):
-            raise ValueError(
-                f"the plan is for {form.gpu or form.layout} arrays of shape {form.shape} "
-                f"and type {form.dtype}, with entries in the places that it was shown"
-            )
+        ready = type(a) is np.ndarray and (a.shape, a.dtype) == self._ready_form
+        values = a if ready else self._read(a)
         if vectors is not None:
             vectors = read_array(vectors)
             if Form(vectors.shape, vectors.dtype) != self._side:
@@ -144,12 +142,24 @@ class Plan:
     def _held_bytes(self) -> int:
         return self._pool.bytes + self._pattern.bytes
 
+    def _read(self, a: Any) -> Any:
+        form, values, indices = read_matrix(a)
+        if self._pattern.matches(form, indices):
+            return values
+        form = self._pattern.form
+        raise ValueError(
+            f"the plan is for {form.gpu or form.layout} arrays of shape {form.shape} "
+            f"and type {form.dtype}, with entries in the places that it was shown"
+        )
+
     def _can_write(self, out: Array, values: Array) -> bool:
         fits = out.shape == self._shape and out.dtype == self._numbers.working
         return fits and out.flags.carray and not np.may_share_memory(out, values)
 
     def _run(self, a: Any, values: Any, vectors: Array | None) -> Any:
         numbers = self._numbers
+        if self._direct and type(a) is np.ndarray:
+            return self._run_dense(values, np.empty(self._shape, numbers.working))
         if self._pattern.form.gpu:
             answer = _gpu.apply(self._run_on_gpu, values, self._shape)
         elif self._empty:
@@ -230,13 +240,15 @@ def power(a: Any, k: Exponents, **options: Unpack[Options]) -> Any:
     device, threads, memory, method, kernel
               how to compute it, as on the command line
     """
-    if options or type(a) is not np.ndarray or type(k) is not int or a.dtype.hasobject:
+    plain = type(a) is np.ndarray and type(k) is int and not a.dtype.hasobject
+    if not (plain and ARRAY_OPTIONS.isdisjoint(options)):
         return _answer(a, read_matrix(a), read_exponents(k), dict(options))
     # Reading a request takes longer than a small power does.
-    found: Plan | None = recall(key := (a.shape, a.dtype, k))
+    found: Plan | None = recall(key := (a.shape, a.dtype, k, *options.items()))
     if not found:
-        remember(key, found := _new_plan(read_matrix(a), k, {}))
-    return found(a)
+        found = _new_plan(read_matrix(a), read_exponents(k), dict(options))
+        remember(key, found)
+    return found._run(a, a, None)
 
 
 def closure(a: Any, **options: Unpack[Options]) -> Any:
