@@ -130,7 +130,8 @@ def test_what_would_be_rounded_is_refused():
     for a in [[2**63, -1], [0, 1]], np.array([[2**63]], "u8"), [[10**30]]:
         with pytest.raises(OverflowError, match="int64"):
             matpow.power(a, 2)
-    for a in [[Fraction(1, 3)]], np.eye(2, dtype=np.longdouble):
+    masked = np.ma.masked_equal(np.eye(2), 0)
+    for a in [[Fraction(1, 3)]], np.eye(2, dtype=np.longdouble), masked:
         with pytest.raises(TypeError):
             matpow.power(a, 2)
     with pytest.raises(ValueError, match="2\\^64"):

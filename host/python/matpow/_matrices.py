@@ -73,7 +73,7 @@ class Pattern:
     def __init__(self, form: Form, indices: tuple[Array, ...]) -> None:
         self.form = form
         self._indices = tuple(index.copy() for index in indices)
-        self.bytes = 2 * sum(index.nbytes for index in indices)  # with its edges
+        self.bytes: int = 2 * sum(index.nbytes for index in indices)  # with its edges
 
     def matches(self, form: Form, indices: tuple[Array, ...]) -> bool:
         return form == self.form and all(map(np.array_equal, indices, self._indices))

@@ -47,6 +47,8 @@ def read_modulus(mod: SupportsIndex | None) -> int:
 
 def read_array(values: Any) -> Array:
     """What it leaves as objects are integers. numpy would round a list of long ones."""
+    if type(values) is not np.ndarray and np.ma.is_masked(values):
+        raise TypeError("masked entries have no value: fill them first")
     array = np.asarray(values)
     if isinstance(values, list | tuple) and array.dtype == F64 and array.size:
         if np.abs(array).max() >= 2.0**63:
