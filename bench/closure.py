@@ -2,7 +2,7 @@
 
 closure.py LIBRARY COMMAND [TABLE...]
 
-Ours is the median `compute` of three, and for sparse graphs `prepare` too. Every result
+Ours is the median `compute` of three; scipy too starts from compressed rows. Every result
 is checked against the peer's. With $MATPOW_DATA set, public graphs are timed as well.
 """
 
@@ -102,7 +102,6 @@ class Bench:
         expected = peer().astype(float).reshape(found.shape)
         check(name, finite(found), finite(expected), 1e6 if "-1" in words else 100)
         ours = report["seconds"]["compute"]
-        ours += report["seconds"]["prepare"] if path.suffix == ".mtx" else 0
         (theirs,) = race(peer, rounds=1)
         times = spell_time(ours), spell_time(theirs), spell_ratio(theirs / ours, target)
         print_row(name, matrix.shape[-1], report["method"], *times)

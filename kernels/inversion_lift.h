@@ -6,6 +6,11 @@ FUNCTION void run_line(Arguments step, Index matrix, Records records, Index pivo
     double *__restrict__ to = step.other + corner + pivot * step.side;
     double *__restrict__ from =
         step.matrix + corner + (pivot < step.n ? records.row_of[pivot] : pivot) * step.side;
+#ifdef __CUDACC__
     for (Index j = LANE; j < step.width; j += LANES)
         to[j] = from[j], from[j] = 0;
+#else
+    __builtin_memcpy(to, from, step.width * sizeof *to);
+    __builtin_memset(from, 0, step.width * sizeof *from);
+#endif
 }

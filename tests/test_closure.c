@@ -197,6 +197,16 @@ TEST_ON_BOTH(closures_of_awkward_sizes)
     }
 }
 
+TEST(closures_suit_a_card_with_no_fast_tensor_cores)
+{
+    setenv("MATPOW_SIM_CARD", "t4", 1);
+    simulator_or_skip();
+    matpow_context *context = open_or_skip((matpow_options){"cuda"});
+    make_graph(semirings[6], MATPOW_F64, 131, 0);
+    check_dense(context, 1, NULL);
+    matpow_close(context);
+}
+
 TEST(closures_need_no_compiler)
 {
     setenv("PATH", check_folder(), 1);

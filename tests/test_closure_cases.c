@@ -15,7 +15,7 @@ static struct {
     matpow_error error;
     int32_t from[MOST_EDGES], to[MOST_EDGES];
     double weights[MOST_EDGES], vector[MOST_VALUES], output[MOST_VALUES];
-    matpow_report report;
+    char method[16];
 } test;
 
 static void begin(const char *semiring, int64_t nodes)
@@ -42,7 +42,7 @@ static bool close_into(matpow_context *context, matpow_method method, double *ou
     test.error = (matpow_error){0}, test.job.power.strategy.method = method;
     matpow_plan *plan = matpow_plan_sparse(context, &test.job, &test.error);
     bool done = plan && matpow_run_sparse(plan, test.weights, test.vector, output, &test.error);
-    test.report = plan ? *matpow_report_of(plan) : (matpow_report){0};
+    snprintf(test.method, sizeof test.method, "%s", plan ? matpow_report_of(plan)->method : "");
     matpow_free(plan);
     return done;
 }
@@ -210,6 +210,23 @@ TEST(huge_systems_are_solved_sparse)
     expect_answer(context, MATPOW_AUTO);
     for (int node = 0; node < WIDE; node++)
         CHECK(is_near(test.output[node], 4, 1e-14));
+    matpow_close(context);
+}
+
+/* The series diverges, and every pivot on the diagonal is 1. */
+TEST(what_cannot_be_solved_sparse_is_made_dense_or_refused)
+{
+    enum { N = 1100 };
+    matpow_context *context = open_or_skip((matpow_options){"cpu"});
+    begin(NULL, N), ask(MATPOW_COLUMNS, 0, 1, 1);
+    for (int node = 0; node < N; node++)
+        add_edge(node, node, 1), add_edge(node, (node + 1) % N, -4);
+    expect_answer(context, MATPOW_AUTO);
+    CHECK(strcmp(test.method, "square") == 0);
+    for (int node = 0; node < N; node++)
+        CHECK(test.output[node] == 0.25);
+    CHECK(!close_into(context, MATPOW_STEP, test.output) &&
+          test.error.status == MATPOW_NO_RESOURCE);
     matpow_close(context);
 }
 

@@ -67,6 +67,7 @@ static bool choose_route(matpow_plan *plan, Closure *closure, Error *error)
     plan->report.method = "step";
     if (semiring->is.selective && may_step && (only_steps || prefers_searches(plan, sparse))) {
         plan->report.choice = "search";
+        plan->report.seconds.predicted = searching_seconds(sparse, host_threads(plan));
         closure->searches = new_searches(&plan->arena, sparse, host_threads(plan));
         return true;
     }
@@ -133,24 +134,24 @@ static bool close_copy(matpow_plan *plan, const Closure *closure, Data data, Out
            answer_question(sparse, whole, data.vectors, data.output, error);
 }
 
-/* Each way is first given as much work as it needs where it is good. Formulas are interpreted, and
- * so get less. */
+/* The series gets a short try first. Before a dense copy, neither way gets longer than that would
+ * take. A term of elimination costs many of a sweep, and so does one of an interpreted formula. */
 static Verdict try_solving(Arena *arena, const Equations *equations, bool last_resort,
                            int64_t *steps, Error *error)
 {
-    enum { QUICK_SWEEPS = 400 };
+    enum { QUICK_SWEEPS = 400, SLOWER = 30, DENSE_IS_QUICKER = 80 };
     if (setjmp(arena->escape))
         return (void)out_of_memory(error), FAILED;
-    double sweep = (double)(equations->graph->nodes + equations->graph->edges);
-    double patience = equations->sparse->job.semiring->is.arithmetic ? 1e10 : 2e8;
+    double n = (double)equations->graph->nodes, sweep = n + (double)equations->graph->edges;
+    double patience = (equations->sparse->job.semiring->is.arithmetic ? 1e10 : 1e10 / SLOWER) +
+                      10 * QUICK_SWEEPS * sweep;
+    patience = last_resort ? patience : fmin(patience, n * n * n / DENSE_IS_QUICKER);
     Verdict verdict =
-        sum_series(arena, equations, fmin(QUICK_SWEEPS * sweep, patience / 30), steps, error);
+        sum_series(arena, equations, fmin(QUICK_SWEEPS * sweep, patience), steps, error);
     if (verdict == GAVE_UP)
-        verdict = eliminate_nodes(arena, equations, patience / 30 + 4 * sweep, error);
-    if (verdict == GAVE_UP)
-        verdict = sum_series(arena, equations,
-                             last_resort ? patience + 10 * QUICK_SWEEPS * sweep : patience / 30,
-                             steps, error);
+        verdict = eliminate_nodes(arena, equations, patience / SLOWER, error);
+    if (verdict == GAVE_UP && patience > QUICK_SWEEPS * sweep)
+        verdict = sum_series(arena, equations, patience, steps, error);
     return verdict;
 }
 

@@ -1,6 +1,7 @@
 /* The CPU family that makes one product in a launch, a panel of it to a block. */
 #include <math.h>
 
+#include "algebra/star_values.h"
 #include "base/integers.h"
 #include "plan/chain.h"
 #include "plan/cpu_vectors.h"
@@ -17,16 +18,23 @@ typedef struct {
     double seconds;
 } Panels;
 
+/* kernels/part.c may then want a register for the number 1. */
+static bool multiplies_by_adding(const Semiring *semiring)
+{
+    return semiring->is.selective && sole_operation(&semiring->multiply) == OP_ADD;
+}
+
 static Panels new_panels(Program *program, const Job *job)
 {
     enum { DEPTH_BYTES = 4096 };
     const Target *target = program->target;
     int vectors = target->vector_registers / 8;
-    return (Panels){program,
-                    job,
-                    {most_rows(target, job->semiring, vectors), vectors},
-                    vector_width(target, job->type, INT64_MAX),
-                    DEPTH_BYTES / type_facts(job->type)->bytes};
+    return (Panels){
+        program,
+        job,
+        {most_rows(target, job->semiring, vectors) - multiplies_by_adding(job->semiring), vectors},
+        vector_width(target, job->type, INT64_MAX),
+        DEPTH_BYTES / type_facts(job->type)->bytes};
 }
 
 /* A slab of b takes half of a large L2. A small one comes with an L3 that is fast enough to feed
@@ -100,6 +108,8 @@ static int add_tile_kernel(const Panels *panels, bool rectangular)
     source_constant(&source, "DEPTH", panels->depth, "terms in a slab, at most");
     source_vectors(&source, panels->width);
     text_add(&source.text, "typedef Value Entry;\n");
+    if (multiplies_by_adding(panels->job->semiring))
+        text_add(&source.text, "#define MULTIPLIES_BY_ADDING\n");
     source_part(&source, panels->part);
     source_skeleton(&source, "transpose.c");
     source_skeleton(&source, "tile.c");

@@ -203,6 +203,30 @@ static void take_edges(Factors *factors, const Equations *equations)
     }
 }
 
+/* Whether x solves equations that differ from the given ones by little more than rounding. */
+static bool fits(const Equations *equations, int64_t vector, const double *x, double *residuals,
+                 double *sizes)
+{
+    const SparseJob *sparse = equations->sparse;
+    const Graph *graph = equations->graph;
+    for (int64_t node = 0; node < graph->nodes; node++) {
+        residuals[node] = get_value(equations->data.vectors, sparse->job.type,
+                                    vector_place(sparse, vector, node)) -
+                          x[node];
+        sizes[node] = fabs(x[node]) + DBL_MIN / DBL_EPSILON;
+    }
+    for (int64_t node = 0; node < graph->nodes; node++) {
+        for (int64_t place = graph->offsets[node]; place < graph->offsets[node + 1]; place++) {
+            double term = x[node] * graph->weights[place];
+            residuals[graph->targets[place]] += term, sizes[graph->targets[place]] += fabs(term);
+        }
+    }
+    int64_t node = 0;
+    while (node < graph->nodes && fabs(residuals[node]) <= 1e4 * DBL_EPSILON * sizes[node])
+        node++;
+    return node == graph->nodes;
+}
+
 static Verdict solve(const Factors *factors, const Equations *equations, Error *error)
 {
     const SparseJob *sparse = equations->sparse;
@@ -216,6 +240,8 @@ static Verdict solve(const Factors *factors, const Equations *equations, Error *
         if (doubtful != NONE)
             return fail_at_row(error, MATPOW_NO_ANSWER, diverges_at, doubtful), FAILED;
         substitute(factors, equations->reach->count, x);
+        if (factors->has_signs && !fits(equations, vector, x, x + n, x + 2 * n))
+            return GAVE_UP;
         for (int64_t node = 0; node < n; node++)
             set_value(equations->data.output, sparse->job.type, vector_place(sparse, vector, node),
                       x[node]);

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "algebra/star_values.h"
+
 const char *const diverges_at = "the series diverges, or is within rounding of doing so, at";
 
 Graph new_graph(Arena *arena, const SparseJob *sparse)
@@ -62,18 +64,13 @@ void find_reach(const Graph *graph, const SparseJob *sparse, const void *weights
     }
 }
 
-/* A formula's first three lets are its variables. */
 static Extension extension_of(const Formula *multiply)
 {
-    if (multiply->result.let != 3)
-        return BY_FORMULA;
-    const Let *let = &multiply->lets.items[3];
-    if (is_known(let->operands[0]) || is_known(let->operands[1]))
-        return BY_FORMULA;
-    return let->op == OP_ADD                        ? BY_SUM
-           : let->op == OP_MULTIPLY                 ? BY_PRODUCT
-           : let->op == OP_MIN || let->op == OP_MAX ? BY_WORST
-                                                    : BY_FORMULA;
+    Op op = sole_operation(multiply);
+    return op == OP_ADD                   ? BY_SUM
+           : op == OP_MULTIPLY            ? BY_PRODUCT
+           : op == OP_MIN || op == OP_MAX ? BY_WORST
+                                          : BY_FORMULA;
 }
 
 /* Formulas are continuous, and a continuous choice between two numbers is their least or their

@@ -39,7 +39,7 @@ void begin_search(const Terrain *terrain, Search *search)
     const Graph *graph = &terrain->graph;
     fill_scalars(search->keys, MATPOW_F64, graph->nodes, terrain->ranking.zero);
     memcpy(search->labels, search->keys, graph->nodes * sizeof(double));
-    search->head = search->waiting = 0;
+    search->head = search->waiting = search->work = 0;
     search->rows_left = terrain->rows ? (int)(ROWS_TO_A_SEARCH + graph->edges / graph->nodes) : 0;
 }
 
@@ -63,7 +63,8 @@ SPECIALISED void take_values(Ranking ranking, Extension extension, double key, c
 SPECIALISED bool take_row(const Terrain *terrain, Extension extension, Search *search, int32_t node,
                           double key)
 {
-    if (extension == BY_FORMULA || !search->rows_left || terrain->turns[node] >= terrain->turn)
+    if (extension == BY_FORMULA || !search->rows_left || terrain->turns[node] >= terrain->turn ||
+        !terrain->costly[node])
         return false;
     int64_t n = terrain->graph.nodes;
     if (terrain->type == MATPOW_F32)
@@ -72,7 +73,7 @@ SPECIALISED bool take_row(const Terrain *terrain, Extension extension, Search *s
     else
         take_values(terrain->ranking, extension, key, (const double *)terrain->rows + node * n,
                     MATPOW_F64, search->keys, n);
-    search->rows_left--;
+    search->rows_left--, search->work += n;
     return true;
 }
 
@@ -90,6 +91,7 @@ SPECIALISED void best_first(const Terrain *terrain, Extension extension, Search 
             take_row(terrain, extension, search, best.node, best.key))
             continue;
         keys[best.node] = best.key;
+        search->work += 1 + graph.offsets[best.node + 1] - graph.offsets[best.node];
         for (int64_t place = graph.offsets[best.node], end = graph.offsets[best.node + 1];
              place < end; place++) {
             int32_t target = graph.targets[place];
@@ -135,6 +137,7 @@ SPECIALISED void offer_edges(const Terrain *terrain, Extension extension, Search
 {
     const Graph graph = terrain->graph;
     const double own_slack = search->slack[node], *labels = search->labels, *keys = search->keys;
+    search->work += 1 + graph.offsets[node + 1] - graph.offsets[node];
     for (int64_t place = graph.offsets[node], end = graph.offsets[node + 1]; place < end; place++) {
         int32_t target = graph.targets[place];
         double next = extend(terrain->ranking, extension, key, graph.weights[place]);

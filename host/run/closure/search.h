@@ -16,6 +16,7 @@ typedef struct {
     const void *rows;
     Type type;
     const int32_t *turns;
+    const bool *costly; /* for those: it is quicker to take the row than to search there again */
     int64_t turn;
 } Terrain;
 
@@ -31,6 +32,7 @@ typedef struct {
     Heap heap;
     int64_t head, waiting;
     int rows_left;
+    int64_t work; /* in edges followed, or their like */
 } Search;
 
 Search new_search(Arena *arena, int64_t nodes);

@@ -11,6 +11,7 @@ struct Searches {
     Search *searches; /* for each thread */
     int threads;
     int32_t *sources, *turns; /* for the whole: the node of each turn, and the turn of each node */
+    bool *costly;
 };
 
 static int64_t search_count(const SparseJob *sparse)
@@ -38,6 +39,7 @@ static void order_sources(Arena *arena, Searches *searches)
 {
     const Graph *graph = &searches->terrain.graph;
     Heap heap = searches->searches->heap;
+    searches->terrain.costly = searches->costly = NEW(arena, bool, graph->nodes);
     searches->sources = NEW(arena, int32_t, graph->nodes),
     searches->turns = NEW(arena, int32_t, graph->nodes);
     for (int64_t place = 0; place < graph->edges; place++)
@@ -73,13 +75,21 @@ static void deliver(const Searches *searches, const double *keys, void *output, 
     size_t first = vector_place(sparse, vector, 0), step = vector_place(sparse, vector, 1) - first;
     double sign = searches->terrain.ranking.sign;
     Type type = sparse->job.type;
-    for (int64_t node = 0, n = sparse->job.size; node < n; node++)
+    int64_t n = sparse->job.size;
+    if (type == MATPOW_F64 && step == 1) {
+#pragma omp simd
+        for (int64_t node = 0; node < n; node++)
+            ((double *)output)[first + node] = sign * keys[node] + 0.0;
+        return;
+    }
+    for (int64_t node = 0; node < n; node++)
         set_value(output, type, first + node * step, sign * keys[node] + 0.0);
 }
 
 /* The search is copied, so that threads do not write beside each other. */
 static int32_t search_once(const Searches *searches, Search search, Data data, int64_t turn)
 {
+    enum { ENTRIES_AN_EDGE = 32 }; /* of a row, that can be taken in as quickly */
     const SparseJob *sparse = &searches->sparse;
     const Terrain *terrain = &searches->terrain;
     int64_t vector = searches->sources ? searches->sources[turn] : turn;
@@ -93,8 +103,10 @@ static int32_t search_once(const Searches *searches, Search search, Data data, i
             start_at(&search, node, key);
     }
     int32_t cycle = run_search(terrain, &search);
-    if (searches->sources)
+    if (searches->sources) {
         search.keys[vector] = terrain->ranking.one;
+        searches->costly[vector] = ENTRIES_AN_EDGE * search.work > sparse->job.size;
+    }
     deliver(searches, search.keys, data.output, vector);
     return cycle;
 }

@@ -52,6 +52,31 @@ static Progress add_terms(const Equations *equations, const Series *series, doub
     return settled ? SETTLED : GOING;
 }
 
+/* The logarithm of the latest term's total size. */
+static double weigh_term(const Equations *equations, const Series *series)
+{
+    const Semiring *semiring = equations->sparse->job.semiring;
+    double total = semiring->zero;
+    for (int64_t i = 0; i < equations->reach->count; i++)
+        total = with_term(semiring, total, semiring->one,
+                          series->term[equations->reach->nodes[i]].size);
+    return semiring->is.arithmetic ? log(total) : total;
+}
+
+/* Each time the steps have doubled: at the rate at which the terms shrank since the last time,
+ * would they be lost in rounding by the `most` steps? */
+static bool is_hopeless(const Equations *equations, const Series *series, int64_t step,
+                        int64_t most, double *weight)
+{
+    enum { FIRST_LOOK = 512 };
+    if (step < FIRST_LOOK || (step & (step - 1)))
+        return false;
+    double before = *weight;
+    *weight = weigh_term(equations, series);
+    return step > FIRST_LOOK &&
+           (*weight - before) * 2 * (double)most / (double)step > log(DBL_EPSILON);
+}
+
 static Verdict sum_one(const Equations *equations, Series *series, int64_t vector, int64_t most,
                        int64_t *steps, Error *error)
 {
@@ -64,10 +89,12 @@ static Verdict sum_one(const Equations *equations, Series *series, int64_t vecto
         series->next[node] = (Term){semiring->zero, semiring->zero};
     }
     Progress progress = GOING;
-    double count = semiring->one;
+    double count = semiring->one, weight = 0;
     for (int64_t step = 0; step < most && progress == GOING; step++, ++*steps) {
         take_step(equations, series, semiring->is.arithmetic);
         progress = add_terms(equations, series, count);
+        if (progress == GOING && is_hopeless(equations, series, step, most, &weight))
+            return GAVE_UP;
         count = with_term(semiring, count, semiring->one, semiring->one);
         if (step % 16 == 15 &&
             !tell_progress(equations->watcher,
