@@ -123,23 +123,26 @@ class Bench:
         return first
 
     def find_term(self, rule: Array, initial: Array, k: int, modulus: int) -> int:
-        recurrence = Recurrence(len(rule), address(rule), address(initial), I64, modulus)
+        recurrence = Recurrence(
+            len(rule), address(rule), address(initial), I64, modulus
+        )
         term = Term()
         arguments = (byref(recurrence), c_uint64(k), byref(term), room())
         insist(self.c.matpow_find_term(*arguments), "a term failed")
-        first = term.integer.first()
+        first: int = term.integer.first()
         self.c.free(term.integer.words)
         return first
 
     def power_row(self, n: int, low: int, high: int, k: int) -> None:
         matrix = self.random.integers(low, high + 1, (n, n))
         context = self.c.open_context(0)
+        if k <= 50:  # A forced kernel makes it compile for every prime at once.
+            plan = self.c.plan_power(context, n, 1, I64, k, b"tile")
+            self.run_exact(plan, matrix)
+            self.c.matpow_free(plan)
         plan = self.c.plan_power(context, n, 1, I64, k, None)
         ours = partial(self.run_exact, plan, matrix)
-        # Each run compiles for some more primes, until the cache has them all.
-        compiling = -1.0
-        while compiling < self.c.compile_seconds(plan):
-            compiling, first = self.c.compile_seconds(plan), ours()
+        first = ours()
         python = partial(np.linalg.matrix_power, matrix.astype(object), k)
         pythons = [python] if n <= 100 else []
         insist(all(call()[0, 0] == first for call in pythons), "Python disagrees")
@@ -161,8 +164,9 @@ class Bench:
         )
         for row in (
             *((2, 1, 3, 10**6), (8, -9, 9, 10**4), (30, -9, 9, 1000)),
+            (30, -9, 9, 50),
             *((100, 0, 1, 8), (100, -9, 9, 50), (300, 0, 1, 20), (300, -9, 9, 50)),
-            (1000, 0, 1, 6),
+            (600, 0, 1, 6),
         ):
             self.power_row(*row)
 
@@ -180,7 +184,9 @@ class Bench:
         value = ours() % (modulus or self.PRIME)
         insist(all(r == value for _, r in flints), "FLINT disagrees")
         time, *others = race(ours, *(call for call, _ in flints))
-        print_row(order, f"{k:.0e}", modulus or "", spell_time(time), beside(time, others))
+        print_row(
+            order, f"{k:.0e}", modulus or "", spell_time(time), beside(time, others)
+        )
 
     def term(self) -> None:
         print_head("Recurrences", "Order", "K", "Modulus", "matpow", "FLINT")

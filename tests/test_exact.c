@@ -288,11 +288,11 @@ TEST(every_question_and_series_at_every_length)
     matpow_close(context);
 }
 
-/* With an empty cache, the first runs compile only some of the kernels, and finish on the host. */
+/* With an empty cache, a run now and then compiles a kernel, and the others stay on the host. */
 static void check_by_primes(matpow_context *context, const Case *c, int64_t skip)
 {
     matpow_plan *plan = plan_case(context, c);
-    for (int runs = 0; runs < 8 && !has_note(plan, "primes"); runs++) {
+    for (int runs = 0; runs < 1000 && !has_note(plan, "primes"); runs++) {
         matpow_integers result;
         matpow_error error = {0};
         CHECK_DONE(matpow_run_exact(plan, c->entries, c->vectors, &result, &error), error);
@@ -394,6 +394,7 @@ static bool stop_once(void *state, double share)
 
 TEST(a_long_run_can_be_stopped_and_run_again)
 {
+    need_gmp();
     int calls = 0;
     matpow_context *context =
         open_or_skip((matpow_options){"cpu", .progress = stop_once, .progress_state = &calls});

@@ -213,7 +213,7 @@ TEST(the_command_says_what_is_wrong)
 
 TEST(the_command_gives_long_and_real_answers)
 {
-    find_real(1, (double[]){1}, (double[]){1}, 1);
+    need_gmp();
     expect_output("$M term 1e6 --coeffs 1,1 --init 0,1 > $T/f; wc -c < $T/f; head -c 12 $T/f; "
                   "tail -c 13 $T/f",
                   "208989\n195328212870838242546875\n");

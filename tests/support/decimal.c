@@ -37,6 +37,11 @@ char *spell_or_skip(const matpow_integers *integers, int64_t index)
     return text;
 }
 
+void need_gmp(void)
+{
+    free(spell_or_skip(&(matpow_integers){1, 2, (uint64_t[]){0, 1}}, 0));
+}
+
 void check_decimal(const Decimal *expected, const matpow_integers *integers, int64_t index)
 {
     bool negative = expected->groups[DECIMAL_GROUPS - 1];

@@ -27,7 +27,8 @@ typedef struct {
     double degree;             /* the most entries that a step adds into one value */
     uint32_t primes[MOST_PRIMES];
     matpow_plan *residues[MOST_PRIMES]; /* for each prime, while memory allows */
-    matpow_plan *head;                  /* or NULL: see head.c */
+    double credit;     /* seconds spent on the host, less those lost in compiling for primes */
+    matpow_plan *head; /* or NULL: see head.c */
     uint64_t head_exponent;
     Stint stint;
     char note[96];

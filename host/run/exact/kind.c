@@ -102,7 +102,8 @@ static bool run_on_host(Work *work)
                  polynomials ? "The digits come from the characteristic polynomial, on the CPU."
                              : "The digits come from long integers, on the CPU.");
     bool done = (steps ? take_steps : polynomials ? take_recurrence : take_squares_or_cycles)(work);
-    work->outcome->compute_seconds += now() - start;
+    double seconds = now() - start;
+    work->outcome->compute_seconds += seconds, work->exact->credit += seconds;
     return done;
 }
 

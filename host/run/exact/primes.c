@@ -42,19 +42,21 @@ static void find_primes(uint32_t *primes, int count)
             primes[i] = is_prime(odd) ? odd : 0;
 }
 
-/* Compiling is paid once on a machine, so a plan that is not at hand is charged a small share. */
+/* Compiling is paid once on a machine, so a prime that has no plan is charged only a small share of
+ * it. The time that earlier runs have spent on the host is set against that. */
 double primes_seconds(const Work *work)
 {
-    const double beside_floats = 2.5, planning = 4e-3;
-    double count = primes_needed(work), seconds = 0;
+    const double beside_floats = 2.5, share_of_compiling = 4e-3;
+    const Exact *exact = work->exact;
+    double count = primes_needed(work), planning = 0;
     double results = (double)order_results(work->query.order), words = work->bits.most / 64 + 1;
     if (count > MOST_PRIMES || !check_room(results, work->bits.most + 128, &(Error){0}))
         return INFINITY;
     for (int i = 0; i < count; i++)
-        seconds += beside_floats * work->exact->floats->report.seconds.predicted +
-                   1e-9 * results * (6 + words) / omp_get_max_threads() +
-                   (work->exact->residues[i] ? 0 : planning);
-    return seconds;
+        planning += exact->residues[i] ? 0 : share_of_compiling;
+    double each = beside_floats * exact->floats->report.seconds.predicted +
+                  1e-9 * results * (6 + words) / omp_get_max_threads();
+    return count * each + fmax(0, planning - exact->credit);
 }
 
 /* The product of all the primes but one, or of all, into `factor`. */
@@ -137,12 +139,14 @@ Attempt try_primes(Work *work, double rival)
     find_primes(work->exact->primes, remainders.count);
     for (int i = 0; i < remainders.count; i++) {
         double compiling = report->seconds.compile - first.seconds.compile;
-        if (report->compiled > first.compiled && compiling > rival)
-            return DECLINED;
+        if (report->compiled > first.compiled && compiling > rival &&
+            compiling * (remainders.count - i) > rival * i)
+            return work->exact->credit -= compiling, DECLINED;
         if (!take_prime(&remainders, i))
             return FAILED;
     }
     remove_multiples(&remainders);
+    work->exact->credit = fmax(work->exact->credit, 0);
     snprintf(work->exact->note, sizeof work->exact->note,
              "The digits come from the residues modulo %d prime%s.", remainders.count,
              remainders.count > 1 ? "s" : "");

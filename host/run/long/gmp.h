@@ -19,7 +19,7 @@ static inline void *open_gmp(void)
 
 /* GMP's names are macros for its symbols, so a member declared and bound by these is called as
  * `library->mpz_add(...)`. */
-#define GMP_MEMBER(name) __typeof__(name) *(name)
+#define GMP_MEMBER(name) __typeof__(name) *name // NOLINT(bugprone-macro-parentheses): it declares
 #define GMP_SYMBOL(name) #name
 #define GMP_BIND(library, handle, name) ((library)->name = dlsym(handle, GMP_SYMBOL(name)))
 

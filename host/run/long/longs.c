@@ -24,6 +24,8 @@ typedef struct Integers {
     GMP_MEMBER(mpz_add);
     GMP_MEMBER(mpz_mul);
     GMP_MEMBER(mpz_addmul);
+    GMP_MEMBER(mpz_addmul_ui);
+    GMP_MEMBER(mpz_submul_ui);
     GMP_MEMBER(mpz_fits_slong_p);
     GMP_MEMBER(mpz_get_si);
     GMP_MEMBER(mpz_get_d_2exp);
@@ -39,6 +41,7 @@ static const Integers *bind_integers(Arena *arena)
     bool bound = handle && GMP_BIND(gmp, handle, mpz_init) && GMP_BIND(gmp, handle, mpz_clear) &&
                  GMP_BIND(gmp, handle, mpz_roinit_n) && GMP_BIND(gmp, handle, mpz_add) &&
                  GMP_BIND(gmp, handle, mpz_mul) && GMP_BIND(gmp, handle, mpz_addmul) &&
+                 GMP_BIND(gmp, handle, mpz_addmul_ui) && GMP_BIND(gmp, handle, mpz_submul_ui) &&
                  GMP_BIND(gmp, handle, mpz_fits_slong_p) && GMP_BIND(gmp, handle, mpz_get_si) &&
                  GMP_BIND(gmp, handle, mpz_get_d_2exp) && GMP_BIND(gmp, handle, mpz_export);
     return bound ? gmp : NULL;
@@ -70,11 +73,19 @@ static mpz_srcptr view_closed(const Integers *gmp, const Long *x, View *view)
     return x->is_long ? (mpz_srcptr)x->room : view_small(gmp, x->small, view);
 }
 
+/* A word times a long number, the commonest case, has a shorter way in. */
 static void add_long_product(const Integers *gmp, const Long *a, const Long *b, Long *sum)
 {
     View left, right;
-    (sum->is_long ? gmp->mpz_addmul : gmp->mpz_mul)(long_part(gmp, sum), view_closed(gmp, a, &left),
-                                                    view_closed(gmp, b, &right));
+    mpz_ptr total = long_part(gmp, sum);
+    if (!sum->is_long)
+        gmp->mpz_mul(total, view_closed(gmp, a, &left), view_closed(gmp, b, &right));
+    else if (a->is_long)
+        gmp->mpz_addmul(total, (mpz_srcptr)a->room, view_closed(gmp, b, &right));
+    else if (a->small < 0)
+        gmp->mpz_submul_ui(total, view_closed(gmp, b, &right), (uint64_t)-a->small);
+    else
+        gmp->mpz_addmul_ui(total, view_closed(gmp, b, &right), (uint64_t)a->small);
 }
 
 static void merge_parts(const Integers *gmp, Long *x)
@@ -216,11 +227,12 @@ bool refuse_without_gmp(const char *what, Error *error)
  * memory is left to the rest of the program. */
 bool check_room(double count, double bits, Error *error)
 {
-    const double longest = 0x1p36, scratch = 12; /* GMP counts its words in an int */
+    const double longest = 0x1p36; /* GMP counts its words in an int */
+    const double scratch = 12, negligible = 1 << 20;
     if (isinf(bits))
         return refuse_without_gmp("integers past 64 bits need", error);
     double bytes = (count + scratch * fmin(count, omp_get_max_threads())) * bits / 8;
-    return (bits < longest && bytes < (double)matpow_host_memory() / 2) ||
+    return bytes < negligible || (bits < longest && bytes < (double)matpow_host_memory() / 2) ||
            fail(error, MATPOW_NO_RESOURCE,
                 "not enough memory for exact integers of %.2g digits or more; use --dtype f64 for "
                 "floats, or --mod M for residues",

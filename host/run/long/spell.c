@@ -48,12 +48,12 @@ static bool spell_words(const uint64_t *words, int64_t length, char *text, Error
 
 char *matpow_spell_integer(const matpow_integers *integers, int64_t index, matpow_error *error)
 {
-    enum { DIGITS_A_WORD = 20, WORTH_CHECKING = 1 << 16 };
+    enum { DIGITS_A_WORD = 20 };
     if (index < 0 || index >= integers->count || integers->length < 1)
         return error_set(error, MATPOW_USAGE, "there is no integer %" PRId64, index), NULL;
     const uint64_t *words = integers->words + index * integers->length;
     int64_t length = needed_words(words, integers->length);
-    if (length > WORTH_CHECKING && !check_room(1, 64.0 * (double)length, error))
+    if (!check_room(1, 64.0 * (double)length, error))
         return NULL;
     char *text = malloc(DIGITS_A_WORD * length + 3);
     if (!text)

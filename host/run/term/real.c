@@ -35,7 +35,8 @@ static bool square(Remainder *remainder)
     Schoolbook *book = (Schoolbook *)remainder;
     const Reals *reals = (const Reals *)book->algebra;
     int64_t order = remainder->order, largest = -4 * WIDEST_EXPONENT;
-    square_terms(book, order > WORTH_THREADS);
+    book->threaded = order > WORTH_THREADS;
+    square_terms(book);
     for (int64_t i = 0; i < order; i++)
         largest = larger(largest, exponent_of(reals, book->terms[i]));
     int64_t held = larger(-WIDEST_EXPONENT, smaller(largest, WIDEST_EXPONENT));

@@ -64,11 +64,11 @@ static void square_term(const Schoolbook *book, int64_t degree, Element sum)
         algebra->step(algebra, book->terms[degree / 2], book->terms[degree / 2], sum);
 }
 
-void square_terms(Schoolbook *book, bool threaded)
+void square_terms(Schoolbook *book)
 {
     int64_t top = 2 * order_of(book) - 2;
     Element *square = book->spare;
-#pragma omp parallel for schedule(dynamic) if (threaded)
+#pragma omp parallel for schedule(dynamic) if (book->threaded)
     for (int64_t degree = 0; degree <= top; degree++)
         square_term(book, degree, square[degree]);
     book->spare = book->terms, book->terms = square;
@@ -98,5 +98,6 @@ void square_long_terms(Schoolbook *book)
     const double worth_threads = 3e5;
     double order = (double)order_of(book);
     double bits = longest_bits((const Longs *)book->algebra, book->terms, order_of(book));
-    square_terms(book, order * order * bits > worth_threads);
+    book->threaded = order * order * bits > worth_threads;
+    square_terms(book);
 }

@@ -52,11 +52,12 @@ typedef struct {
     void (*clear)(Algebra *algebra, Element x);
     Element one, *coefficients;
     Element *terms, *spare; /* [2 order] each, lowest first */
+    bool threaded;
 } Schoolbook;
 
 void schoolbook_monomial(Remainder *remainder, int64_t degree);
 void schoolbook_times_x(Remainder *remainder);
-void square_terms(Schoolbook *book, bool threaded);
+void square_terms(Schoolbook *book);
 
 Schoolbook book_of_longs(Longs *longs, Element *coefficients, int64_t order,
                          bool (*square)(Remainder *remainder));
