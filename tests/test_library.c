@@ -86,7 +86,7 @@ static Trial planned(const Caller *caller, matpow_power_job job, Sample sample)
 TEST(arrays_on_the_gpu_are_raised_at_any_alignment_after_any_stream)
 {
     Caller caller = open_caller((matpow_options){"cuda"});
-    CUstream streams[] = {caller.stream, NULL, CU_STREAM_LEGACY, CU_STREAM_PER_THREAD};
+    void *streams[] = {caller.stream, NULL, CU_STREAM_LEGACY, CU_STREAM_PER_THREAD};
     const uint64_t exponents[] = {5, 0, 2};
     const matpow_power_job jobs[] = {
         {3, 70, exponents, 1, MATPOW_F32},

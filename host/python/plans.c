@@ -50,7 +50,7 @@ static void free_handle(Handle *handle)
         matpow_close(handle->context);
     }
     Py_DECREF(handle->arguments);
-    free(handle);
+    PyMem_Free(handle);
 }
 
 static void free_capsule(PyObject *capsule)
@@ -61,7 +61,7 @@ static void free_capsule(PyObject *capsule)
 static PyObject *make_handle(PyObject *arguments, matpow_options options, Planner *planner,
                              const void *job, bool solves)
 {
-    Handle *handle = malloc(sizeof *handle);
+    Handle *handle = PyMem_Malloc(sizeof *handle);
     if (!handle)
         return PyErr_NoMemory();
     *handle = (Handle){.arguments = Py_NewRef(arguments), .solves = solves};

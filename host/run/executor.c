@@ -55,7 +55,7 @@ static bool enqueue_launch(Executor *executor, const Stretch *stretch, int index
         return device->clear(device, &executor->queue, resolve(executor, launch->arguments[0]),
                              (size_t)executor->program->buffers[launch->arguments[0].buffer].bytes,
                              error);
-    uint64_t arguments[MOST_ARGUMENTS];
+    uint64_t arguments[MOST_ARGUMENTS] = {0};
     for (int i = 0; i < launch->argument_count; i++)
         arguments[i] = resolve(executor, launch->arguments[i]);
     const Module *module = &executor->modules[launch->kernel];
