@@ -121,7 +121,9 @@ class Bench:
     def searches(self) -> None:
         print_head("Sparse closures", "job", "n", "method", "ours", "scipy", "ratio")
         grid, scattered = with_lengths(roads(50)), with_lengths(uniform(2500, 8))
-        for name, matrix in (public_graphs() | {"grid": grid, "uniform": scattered}).items():
+        for name, matrix in (
+            public_graphs() | {"grid": grid, "uniform": scattered}
+        ).items():
             self.row(name, matrix, ("closure", *MIN_PLUS), partial(dijkstra, matrix), 2)
         signed = with_heights(grid)
         peer = partial(johnson, signed)

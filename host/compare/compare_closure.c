@@ -66,6 +66,15 @@ static void load_vector(const Probe *probe)
     }
 }
 
+/* Formulas are slow to interpret, so the commonest is spelled out. */
+static Scalar better_of(const Semiring *semiring, Scalar old, Scalar x, Scalar weight)
+{
+    if (!semiring->is.tropical)
+        return add_term(semiring, old, x, weight);
+    double sum = (double)x + (double)weight;
+    return sum < old ? sum : old;
+}
+
 static void sweep_until_settled(const Probe *probe)
 {
     const Semiring *semiring = probe->job.semiring;
@@ -79,7 +88,7 @@ static void sweep_until_settled(const Probe *probe)
                 continue;
             Scalar old = probe->right[ends.to];
             probe->right[ends.to] =
-                add_term(semiring, old, probe->right[ends.from], weight_of(probe, edge));
+                better_of(semiring, old, probe->right[ends.from], weight_of(probe, edge));
             if (probe->right[ends.to] != old)
                 probe->changed[ends.to] = sweep, moving = true;
         }

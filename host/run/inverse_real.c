@@ -22,12 +22,6 @@ struct Inverter {
     bool refines;
 };
 
-/* A matrix, two rows and the records, and a gap to keep threads apart. */
-static int64_t room_values(const Job *job)
-{
-    return job->size * (job->size + 3) + 32;
-}
-
 Inverter *new_inverter(matpow_plan *plan, Error *error)
 {
     Inverter *inverter = NEW(&plan->arena, Inverter, 1);

@@ -77,6 +77,16 @@ SPECIALISED bool take_row(const Terrain *terrain, Extension extension, Search *s
     return true;
 }
 
+/* A large graph is slow to reach in memory, but the heap tells which nodes will soon be wanted. */
+SPECIALISED void look_ahead(const Graph *graph, const Heap *heap, const double *keys)
+{
+    for (int i = 1; i < 5 && i < heap->count; i++)
+        __builtin_prefetch(&graph->offsets[heap->items[i].node]),
+            __builtin_prefetch(&keys[heap->items[i].node]);
+    int64_t place = graph->offsets[heap->items->node];
+    __builtin_prefetch(&graph->targets[place]), __builtin_prefetch(&graph->weights[place]);
+}
+
 SPECIALISED void best_first(const Terrain *terrain, Extension extension, Search *search)
 {
     const Graph graph = terrain->graph;
@@ -87,6 +97,8 @@ SPECIALISED void best_first(const Terrain *terrain, Extension extension, Search 
         heap_lower(&heap, search->queue[i], labels[search->queue[i]]);
     while (heap.count) {
         Ranked best = heap_pop(&heap);
+        if (!terrain->rows)
+            look_ahead(&graph, &heap, keys);
         if (!(best.key < keys[best.node]) ||
             take_row(terrain, extension, search, best.node, best.key))
             continue;
@@ -96,7 +108,7 @@ SPECIALISED void best_first(const Terrain *terrain, Extension extension, Search 
              place < end; place++) {
             int32_t target = graph.targets[place];
             double next = extend(ranking, extension, best.key, graph.weights[place]);
-            if (next < labels[target] && next < keys[target]) {
+            if (next < labels[target] && (!terrain->rows || next < keys[target])) {
                 search->parents[target] = best.node;
                 heap_lower(&heap, target, labels[target] = next);
             }
