@@ -17,7 +17,8 @@ struct Inverter {
     Job job;
     Elimination elimination; /* with no program if the host does it all */
     void *records;
-    double *room; /* for each thread */
+    double *room; /* for each thread: a matrix, two rows, the records and a gap */
+    int64_t room_values;
     int threads;
     bool refines;
 };
@@ -33,8 +34,10 @@ Inverter *new_inverter(matpow_plan *plan, Error *error)
     inverter->refines = n <= LARGEST_REFINED && (n <= 4 || job->count * n * n * n <= REFINED_TERMS);
     inverter->threads =
         job->count * n * n < 1 << 12 ? 1 : (int)smaller(job->count, host_threads(plan));
-    if ((on_host || inverter->refines) && !plan->strategy.explain_only)
-        inverter->room = NEW(&plan->arena, double, inverter->threads *room_values(job));
+    bool needs_room = (on_host || inverter->refines) && !plan->strategy.explain_only;
+    inverter->room_values = needs_room * (n * (n + 3) + 32);
+    int64_t values = inverter->threads * inverter->room_values;
+    inverter->room = NEW(&plan->arena, double, values);
     plan->report.choice = "host";
     bool planned =
         on_host ||
@@ -95,7 +98,7 @@ FUNCTION int64_t finish_sized(Stack stack, int64_t matrix, int64_t n, int thread
     const Inverter *inverter = stack.inverter;
     const double *a = stack.input + matrix * n * n;
     double *x = stack.output + matrix * n * n;
-    double *room = inverter->room ? inverter->room + thread * room_values(&inverter->job) : NULL;
+    double *room = inverter->room + thread * inverter->room_values;
     unsigned stuck = inverter->elimination.program
                          ? *records_of(inverter->records, matrix, inverter->elimination.side).stuck
                          : invert_on_host(a, x, n, room);

@@ -84,9 +84,10 @@ bool invert_residues(const Job *job, uint64_t *stack, uint64_t *inverses, Watche
     int64_t n = job->size;
     uint64_t modulus = job->semiring->modulus;
     for (int64_t matrix = 0; matrix < job->count; matrix++) {
-        System system = {stack + matrix * n * n, inverses + matrix * n * n, n, modulus};
+        uint64_t *a = stack + matrix * n * n, *x = inverses + matrix * n * n;
+        System system = {a, x, n, modulus};
         for (int64_t i = 0; i < n * n; i++)
-            system.x[i] = i % (n + 1) == 0 && modulus > 1;
+            x[i] = i % (n + 1) == 0 && modulus > 1;
         for (int64_t k = 0; k < n && modulus > 1; k++) {
             if (!eliminate_column(system, k))
                 return refuse_at(job, matrix, k, "the system is singular under this modulus, at",
