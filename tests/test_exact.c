@@ -386,6 +386,24 @@ TEST(one_plan_meets_heads_of_several_lengths)
     matpow_close(context);
 }
 
+/* Squaring these, even as floats, would take minutes. */
+TEST(huge_exponents_of_large_graphs_are_refused_at_once)
+{
+    enum { N = 6000, EDGES = 5 * N };
+    static int32_t from[EDGES], to[EDGES];
+    static int64_t weights[EDGES];
+    uint64_t seed = 7;
+    for (int i = 0; i < EDGES; i++)
+        from[i] = (int32_t)(random_bits(&seed) % N), to[i] = (int32_t)(random_bits(&seed) % N);
+    matpow_context *context = open_or_skip((matpow_options){"cpu"});
+    Case c = {{{N, 1, (uint64_t[]){HUGE_K + 1}, 1, MATPOW_I64}, EDGES, from, to, MATPOW_DIAGONAL}};
+    expect_refusal(context, c);
+    c.entries = random_integers(weights, EDGES, 2, false, &seed);
+    c.vectors = weights, c.job.question = MATPOW_COLUMNS, c.job.width = 2;
+    expect_refusal(context, c);
+    matpow_close(context);
+}
+
 static bool stop_once(void *state, double share)
 {
     CHECK(share >= 0 && share <= 1);

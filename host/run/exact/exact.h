@@ -12,7 +12,8 @@
 #include "run/exact/query.h"
 #include "run/long/longs.h"
 
-enum { MOST_PRIMES = 512 };
+/* The kernels take several terms between reductions for primes of this length. */
+enum { MOST_PRIMES = 512, PRIME_BITS = 30 };
 
 /* The part of a run that an inner plan's progress stands for. */
 typedef struct {

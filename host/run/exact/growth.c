@@ -79,6 +79,43 @@ static double least_bits(const Probe *probe, Scalar norm)
                     SMOOTHING_STEPS * log2l(norm + 1) - log2l(probe->query->width) - 1);
 }
 
+/* One that much flows both into and out of, and so is likely to lie on cycles. */
+static int64_t busiest_node(const Probe *probe)
+{
+    Pattern pattern = probe->query->pattern;
+    Scalar *flow = memset(probe->image, 0, probe->n * sizeof(Scalar));
+    for (int64_t edge = 0; edge < pattern.edges; edge++)
+        if (edge_weight(probe->query, probe->matrix, edge))
+            flow[pattern.columns[edge]] +=
+                probe->v[pattern.rows[edge]] * probe->v[pattern.columns[edge]];
+    int64_t busiest = 0;
+    for (int64_t node = 0; node < probe->n; node++)
+        busiest = flow[node] > flow[busiest] ? node : busiest;
+    return busiest;
+}
+
+/* A diagonal may be 0 beside any growth. But short ways from a node back to it can be strung
+ * together, if their lengths add up to K. */
+static double least_diagonal_bits(const Probe *probe)
+{
+    int64_t node = busiest_node(probe);
+    Scalar returns[SMOOTHING_STEPS + 1] = {1};
+    memset(probe->v, 0, probe->n * sizeof(Scalar));
+    probe->v[node] = 1;
+    for (int length = 1; length <= SMOOTHING_STEPS; length++) {
+        take_step(probe);
+        memcpy(probe->v, probe->image, probe->n * sizeof(Scalar));
+        returns[length] = probe->v[node];
+    }
+    uint64_t k = probe->query->last;
+    double bits = 0;
+    for (uint64_t length = 1; length <= SMOOTHING_STEPS; length++)
+        for (uint64_t rest = k % length; rest <= SMOOTHING_STEPS && rest < k; rest += length)
+            if (returns[rest] > 0 && returns[length] > 1)
+                bits = fmax(bits, (double)(log2l(returns[length] / margin) * (k - rest) / length));
+    return bits;
+}
+
 static Bits bound_matrix(const Probe *probe, bool thorough)
 {
     for (int64_t i = 0; i < probe->n; i++)
@@ -93,8 +130,8 @@ static Bits bound_matrix(const Probe *probe, bool thorough)
         for (int64_t i = 0; i < probe->n; i++)
             probe->v[i] += probe->image[i];
     double most = fmin(by_norm, most_bits(probe));
-    bool has_all = probe->query->order->job.question != MATPOW_DIAGONAL;
-    return (Bits){has_all ? least_bits(probe, norm) : 0, most};
+    bool diagonal = probe->query->order->job.question == MATPOW_DIAGONAL;
+    return (Bits){diagonal ? least_diagonal_bits(probe) : least_bits(probe, norm), most};
 }
 
 double growth_seconds(const Work *work)

@@ -22,6 +22,7 @@ static bool build(matpow_plan *plan, Error *error)
     Arena *arena = &plan->arena;
     Exact *exact = plan->state = NEW(arena, Exact, 1);
     exact->floats = plan_variant(plan, plan->order, MATPOW_F64, NULL, 0, error);
+    plan->routes = "floats while nothing can be rounded; past that, primes or long integers";
     if (!exact->floats || plan->strategy.explain_only)
         return exact->floats;
     exact->entries = NEW(arena, double, order_entries(&plan->order));
@@ -45,7 +46,9 @@ static bool needs_measuring(const Work *work)
 {
     const double worth_a_kernel = 0.2;
     bool is_tight = work->bits.most < 1.5 * work->bits.least + 64;
-    return !is_tight && (host_seconds(work) > worth_a_kernel || !work->longs.gmp);
+    bool is_past_primes = work->negative && work->bits.least > MOST_PRIMES * PRIME_BITS;
+    return !is_tight && !is_past_primes &&
+           (host_seconds(work) > worth_a_kernel || !work->longs.gmp);
 }
 
 /* Bounds are taken as late as their cost allows: most jobs end at the floats. */
@@ -84,9 +87,14 @@ static bool take_squares_or_cycles(Work *work)
     return done || fail(error, refusal.status, "%s", refusal.message);
 }
 
+/* More steps than could ever be taken are begun only in case the values repeat. */
 static bool take_steps(Work *work)
 {
-    return try_steps(work, false) == DONE;
+    const uint64_t most_steps = 1ULL << 32;
+    return try_steps(work, work->query.last > most_steps) == DONE ||
+           fail(work->error, MATPOW_NO_RESOURCE,
+                "not enough memory to square a matrix of long integers; use --dtype f64 for "
+                "floats, or --mod M for residues");
 }
 
 static bool run_on_host(Work *work)

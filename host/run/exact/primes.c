@@ -9,8 +9,7 @@
 #include "run/exact/exact.h"
 #include "run/long/words.h"
 
-/* The largest for which the kernels take several terms between reductions. */
-enum { PRIME_BITS = 30, WORTH_THREADS = 1 << 12 };
+enum { WORTH_THREADS = 1 << 12 };
 
 typedef struct {
     Work *work;
