@@ -35,15 +35,21 @@ static void raise(Square result, Square x, int k, bool sum)
 
 TEST_ON_BOTH(a_complex_stack_is_raised_and_summed)
 {
-    for (int sum = 0; sum < 2; sum++) {
+    for (int round = 0; round < 4; round++) {
+        bool sum = round % 2;
         uint64_t seed = 1, exponents[] = {7, 0};
         Square stack[2], wanted;
         float complex input[2][N][N], output[2][2][N][N];
         for (int i = 0; i < 2 * N * N; i++)
             stack[i / N / N][i / N % N][i % N] = input[i / N / N][i / N % N][i % N] =
                 (float complex)sample(&seed);
-        matpow_power_job job = {N, 2,          exponents,
-                                2, MATPOW_C64, .series = sum ? MATPOW_SUM : MATPOW_POWER};
+        matpow_power_job job = {N,
+                                2,
+                                exponents,
+                                2,
+                                MATPOW_C64,
+                                .series = sum ? MATPOW_SUM : MATPOW_POWER,
+                                .strategy.kernel = round < 2 ? NULL : "complex"};
         matpow_error error = {0};
         matpow_plan *plan = matpow_plan_power(context, &job, &error);
         CHECK_DONE(plan && matpow_run_power(plan, input, output, &error), error);
@@ -97,4 +103,26 @@ TEST_ON_BOTH(a_sparse_complex_matrix_answers_every_question)
                        question);
         matpow_free(plan);
     }
+}
+
+/* (u v^T)^k is (v^T u)^(k - 1) u v^T, which checks every entry at the cost of n^2. */
+TEST_ON_BOTH(a_large_complex_matrix_takes_half_the_products)
+{
+    enum { LARGE = 75 };
+    static double complex u[LARGE], v[LARGE], input[LARGE][LARGE], output[LARGE][LARGE];
+    uint64_t seed = 3;
+    double complex trace = 0;
+    for (int i = 0; i < LARGE; i++)
+        u[i] = sample(&seed), v[i] = sample(&seed), trace += u[i] * v[i];
+    for (int i = 0; i < LARGE * LARGE; i++)
+        input[i / LARGE][i % LARGE] = u[i / LARGE] * v[i % LARGE];
+    matpow_power_job job = {LARGE, 1,           (uint64_t[]){5},
+                            1,     MATPOW_C128, .strategy.kernel = "complex"};
+    matpow_error error = {0};
+    matpow_plan *plan = matpow_plan_power(context, &job, &error);
+    CHECK_DONE(plan && matpow_run_power(plan, input, output, &error), error);
+    for (int i = 0; i < LARGE * LARGE; i++)
+        CHECK(cabs(output[i / LARGE][i % LARGE] - cpow(trace, 4) * input[i / LARGE][i % LARGE]) <
+              1e-12);
+    matpow_free(plan);
 }

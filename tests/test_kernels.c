@@ -135,9 +135,9 @@ static void check_faults(void *context, const char *name)
         if (accepted)
             return;
     }
-    /* A card may lack a unit, and two families take no real numbers. */
-    CHECK_THAT(is_gpu(context) || strcmp(name, "bits") == 0 || strcmp(name, "limbs") == 0,
-               "%s takes none of the sizes", name);
+    /* A card may lack a unit, and some families take no real numbers. */
+    CHECK_THAT(is_gpu(context) || strstr("bits limbs complex", name), "%s takes none of the sizes",
+               name);
 }
 
 TEST_ON_BOTH(every_family_refuses_nan_and_overflow_and_recovers)

@@ -55,6 +55,7 @@ static bool build(matpow_plan *plan, Error *error)
     Doubled *doubled = plan->state = NEW(arena, Doubled, 1);
     job->power.type = doubled->part = job->power.type == MATPOW_C64 ? MATPOW_F32 : MATPOW_F64;
     job->power.size *= 2;
+    order.doubled = true;
     job->width *= job->question == MATPOW_COLUMNS ? 2 : 1;
     job->question = job->question == MATPOW_DIAGONAL ? MATPOW_WHOLE : job->question;
     double_edges(arena, job);

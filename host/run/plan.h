@@ -46,6 +46,7 @@ typedef struct Walk Walk;
 typedef struct {
     matpow_sparse_job job;
     bool dense;
+    bool doubled; /* see Job */
 } Order;
 
 /* The arrays of one run. `entries` is a dense stack, or the weights. */

@@ -42,6 +42,7 @@ Power *sketch_power(matpow_plan *plan, const matpow_power_job *request, Error *e
     Power *power = NEW(arena, Power, 1);
     if (!make_job(arena, request, &power->job, error))
         return NULL;
+    power->job.doubled = plan->order.doubled && request->size % 2 == 0;
     power->piece = power->job;
     if (!check_host_memory(arena, stack_bytes(&power->job) * (1 + power->job.exponent_count),
                            error))

@@ -17,6 +17,14 @@ static double member(const Job *job, uint64_t random)
     return semiring->is.tropical ? whole : semiring->one;
 }
 
+static void complete_blocks(void *x, Type type, int64_t rows, int64_t columns)
+{
+    for (int64_t i = 1; i < rows; i += 2)
+        for (int64_t j = 0; j < columns; j++)
+            set_value(x, type, i * columns + j,
+                      (j % 2 ? 1 : -1) * get_value(x, type, (i - 1) * columns + (j ^ 1)));
+}
+
 /* Signed, irregular, and with a spectral radius near 1/2, so that no power overflows. */
 static void *make_sample(Arena *arena, const Job *job)
 {
@@ -32,6 +40,8 @@ static void *make_sample(Arena *arena, const Job *job)
         else
             set_value(sample, job->type, i, job->semiring->is.arithmetic ? x : member(job, state));
     }
+    if (job->doubled)
+        complete_blocks(sample, job->type, job->count * job->size, job->size);
     return sample;
 }
 
@@ -76,7 +86,8 @@ static bool matches_plain_kernel(matpow_plan *plan, const Power *power, bool *ma
                      1,
                      power->job.type,
                      power->job.semiring,
-                     make_schedule(&plan->arena, &cube, 1, false)};
+                     make_schedule(&plan->arena, &cube, 1, false),
+                     .doubled = power->job.doubled};
     const void *sample = make_sample(&plan->arena, &job);
     const void *theirs = run_forced(plan, &job, power->chosen->name, sample, error);
     const void *plain = theirs ? run_forced(plan, &job, "tile", sample, error) : NULL;

@@ -175,7 +175,8 @@ static void add_step(Builder *builder, int index)
 {
     const Job *job = builder->chain->job;
     const Step *step = &builder->schedule.steps[index];
-    if (builder->padded && step->last_use == index && !job->rescale && !builder->chain->packed) {
+    if (builder->padded && step->last_use == index && !job->rescale &&
+        !builder->chain->never_crops) {
         multiply(builder, step->left, step->right, result_place(job, step->result), true);
         return;
     }
@@ -214,6 +215,7 @@ static double packed_floor(const Chain *chain)
 void build_chain(Chain *chain)
 {
     const Job *job = chain->job;
+    chain->never_crops |= chain->packed;
     Builder builder = {chain,
                        {chain->program, job, chain->value, chain->side, chain->packed},
                        .padded =

@@ -26,6 +26,7 @@ struct Chain {
 
     double peak_rate;  /* terms a cycle on one processor, if packing raises the roofline; else 0 */
     bool packed;       /* buffers hold a bit for each entry, as in kernels/bits.h */
+    bool never_crops;  /* a product cannot write the caller's array */
     Argument symmetry; /* set by build_chain: flags for each matrix, or null if nobody looked */
 };
 

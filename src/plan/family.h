@@ -12,6 +12,7 @@ typedef struct {
     const Semiring *semiring;
     Schedule schedule; /* of at least one product */
     bool sums;         /* a result is A + ... + A^K, to which the host adds I */
+    bool doubled;      /* it is a complex matrix, as blocks [x y; -y x] */
     bool rescale;      /* the chain is long enough for a stochastic matrix to drift */
 } Job;
 
@@ -38,7 +39,8 @@ extern const Family *const families[];
 
 extern const Family cuda_unrolled, cuda_strip, cuda_fused, cuda_mma, cuda_split, cuda_tile;
 extern const Family cpu_unrolled, cpu_fused, cpu_tile, interpreter;
-extern const Family cuda_bits, cuda_narrow, cuda_limbs, cpu_bits, cpu_limbs;
+extern const Family cuda_bits, cuda_narrow, cuda_limbs, cuda_complex, cpu_bits, cpu_limbs,
+    cpu_complex;
 
 /* Begins the source of a kernel named matpow_FAMILY_[SEMIRING_]TYPE[_DETAIL]. */
 Source begin_kernel(Program *program, const Job *job, Type value, int threads, const char *family,

@@ -20,6 +20,7 @@ static const PassFacts facts[PASS_COUNT] = {
     [PASS_SETTLED] = {"settled", "Finds out whether two powers are equal.", 0},
     [PASS_IDENTITY] = {"identity", "Delivers the power 0.", 2},
     [PASS_ADD] = {"add", "Adds one matrix to another.", 3},
+    [PASS_TWIN] = {"twin", "Completes the blocks of a complex matrix.", 1.5},
     [PASS_PEAK] = {"peak", "Finds the largest magnitude.", 1, .cuda_only = true},
     [PASS_HALVE] = {"halve", "Splits each f32 into two f16.", 2, .cuda_only = true},
     [PASS_GAUGE] = {"gauge", "Finds how few bits hold every length.", 1, .cuda_only = true},

@@ -13,6 +13,7 @@ typedef enum {
     PASS_SETTLED,
     PASS_IDENTITY,
     PASS_ADD,
+    PASS_TWIN,
     PASS_PEAK,
     PASS_HALVE,
     PASS_GAUGE,
