@@ -22,7 +22,7 @@ static bool is_only_inverted(const matpow_power_job *job)
 
 static bool plan_power(matpow_plan *plan, Error *error)
 {
-    Order order = {{plan->order.job.power}, .dense = true};
+    Order order = {{plan->order.job.power}, .dense = true, .doubled = plan->order.doubled};
     order.job.power.inverse = false;
     return is_only_inverted(&order.job.power) || plan_inner(plan, &order, error);
 }
