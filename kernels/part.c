@@ -22,6 +22,20 @@ FUNCTION void settle_part(Part sum, int rows, int vectors, bool finished)
     }
 }
 
+/* Zen takes sums and extremes in the same two pipes, and has two more for products. A factor of 1
+ * that the compiler cannot see through turns each sum into an fma, with the same bits. */
+FUNCTION Vector for_idle_pipes(Vector x)
+{
+#if defined(MULTIPLIES_BY_ADDING) && defined(NATIVE_VECTORS) && !defined(__clang__) &&             \
+    (defined(__znver3__) || defined(__znver4__) || defined(__znver5__))
+    Vector one = SPREAD((Value)1);
+    __asm__("" : "+v"(one));
+    return x * one;
+#else
+    return x;
+#endif
+}
+
 /* sum += a column of `left`, whose rows are `pitch` apart, times a row of `right`. A row at a time,
  * so that one register serves all of the column. */
 FUNCTION void add_term(Part sum, const Entry *left, Index pitch, const Vector *right, int rows,
@@ -33,7 +47,7 @@ FUNCTION void add_term(Part sum, const Entry *left, Index pitch, const Vector *r
         b[0][j] = j < vectors ? in_register(right[j]) : b[0][0];
     UNROLL
     for (int i = 0; i < rows; i++) {
-        Vector a[1][1] = {{in_register(SPREAD(left[i * pitch]))}};
+        Vector a[1][1] = {{for_idle_pipes(in_register(SPREAD(left[i * pitch])))}};
         accumulate(&sum[i], a, b);
         UNROLL
         for (int j = 0; j < vectors; j++)
