@@ -13,6 +13,8 @@ typedef struct {
     int length, row, rows, group;
 } Slice;
 
+enum { BUNDLE = 8 }; /* slots in a slice of a walk on a CPU */
+
 /* A few columns of one connected piece of a graph. Rows are numbered within the piece; the first
  * `live` of them are read by some other row, and only those are kept from step to step. */
 typedef struct {

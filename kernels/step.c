@@ -1,5 +1,5 @@
-/* A walk's step on a CPU. Rows come sorted by length, which makes their loops predictable. */
-enum { STREAM_AHEAD = 2048, EDGES_AHEAD = 160, SUMS = 4 };
+/* A walk's step on a CPU. A task is a run of slices, whose BUNDLE slots are summed side by side. */
+enum { STREAM_AHEAD = 2048 };
 
 FUNCTION void add_totals(Totals *sum, Totals part)
 {
@@ -14,49 +14,37 @@ FUNCTION void stream(const void *reached)
         __builtin_prefetch((const char *)reached + STREAM_AHEAD, 0, 0);
 }
 
-FUNCTION void ask_for(const Value *share)
+/* Vectors would have to be gathered a lane at a time, which is slower than scalars. */
+static __attribute__((noinline, optimize("no-tree-vectorize"))) void
+sum_slots(const Arguments *step, Index entry, int length, Value sums[BUNDLE])
 {
-    if (LARGE)
-        __builtin_prefetch(share);
-}
-
-/* Adds what each of `count` edges carries to a sum of its own, and asks for later shares. */
-FUNCTION void add_flows(Arguments step, Value *sums, Index first, int count, Index ahead)
-{
-    stream(step.sources + first);
-    if (WEIGHTED)
-        stream(step.input + 3 * step.nodes + first);
+    Value own[BUNDLE] = {0};
+    for (Index end = entry + (Index)length * BUNDLE; entry < end; entry += BUNDLE) {
+        stream(step->sources + entry);
+        if (WEIGHTED)
+            stream(step->input + 3 * step->nodes + entry);
+        UNROLL
+        for (int slot = 0; slot < BUNDLE; slot++)
+            own[slot] += edge_flow(*step, entry + slot);
+    }
     UNROLL
-    for (int e = 0; e < count; e++) {
-        ask_for(step.shares + step.sources[first + e + ahead]);
-        sums[e] += edge_flow(step, first + e);
-    }
+    for (int slot = 0; slot < BUNDLE; slot++)
+        sums[slot] = own[slot];
 }
 
-/* Several sums, so that the additions overlap. */
-FUNCTION Value inflow(Arguments step, Index node)
+FUNCTION void run_slice(const Arguments *step, Slice slice, Value leak, Totals *totals)
 {
-    Value sums[SUMS] = {0};
-    Index edge = step.offsets[node], end = step.offsets[node + 1];
-    Index ahead = end + EDGES_AHEAD <= step.offsets[step.nodes] ? EDGES_AHEAD : 0;
-    for (; edge + SUMS <= end; edge += SUMS)
-        add_flows(step, sums, edge, SUMS, ahead);
-    for (; edge < end; edge++)
-        add_flows(step, sums, edge, 1, ahead);
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
-FUNCTION Totals run_task(Arguments step, Task task, Value leak)
-{
-    Totals totals = {0};
-    for (Index node = task.first; node < task.first + task.count; node++) {
-        stream(step.offsets + node);
-        stream(step.input + step.nodes + node);
-        stream(step.input + 2 * step.nodes + node);
-        stream(step.scores + node);
-        settle_node(step, node, step.shares ? inflow(step, node) : 0, leak, &totals);
-    }
-    return totals;
+    Value sums[BUNDLE];
+    sum_slots(step, slice.first, step->shares ? slice.length : 0, sums);
+    for (int slot = 1; slot < slice.group; slot++)
+        sums[0] += sums[slot];
+    stream(step->input + step->nodes + slice.row);
+    stream(step->input + 2 * step->nodes + slice.row);
+    stream(step->scores + slice.row);
+    Totals own = {0};
+    for (int within = 0; within < slice.rows; within++)
+        settle_node(*step, slice.row + within, sums[within], leak, &own);
+    add_totals(totals, own);
 }
 
 FUNCTION void take_step(Arguments step, Index block)
@@ -64,9 +52,14 @@ FUNCTION void take_step(Arguments step, Index block)
     Totals last = {0}, totals = {0};
     for (Index other = 0; step.shares && other < step.blocks; other++)
         add_totals(&last, step.totals[other]);
-    for (Index index = block; index < step.task_count; index += step.blocks)
-        add_totals(&totals, run_task(step, step.tasks[index], last.leak));
+    for (Index index = block; index < step.task_count; index += step.blocks) {
+        Task task = step.tasks[index];
+        for (int slice = task.first; slice < task.first + task.count; slice++)
+            run_slice(&step, step.slices[slice], last.leak, &totals);
+    }
     step.next_totals[block] = totals;
-    if (block == 0)
+    if (block == 0) {
         *step.moving = last.change > step.threshold;
+        step.next_shares[step.nodes] = 0;
+    }
 }

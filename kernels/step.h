@@ -7,7 +7,11 @@ typedef struct {
 
 typedef struct {
     const Task *tasks;
+#ifdef __CUDACC__
     const Index *offsets; /* node j's in-edges are offsets[j] to offsets[j + 1] */
+#else
+    const Slice *slices;
+#endif
     const int *sources;
     const Value *input; /* start, restart and gain for each node, then each edge's probability */
     Value *shares;      /* x times gain: what an edge carries; null before the first step */

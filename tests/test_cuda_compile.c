@@ -72,7 +72,8 @@ static void collect_all(const Target *target, matpow_type type)
         matpow_walk_job walk = {1, 0, .weighted = weighted, .steps = 1, .type = type};
         InEdges graph = gather_in_edges(&arena, (Pattern){1});
         collect_kernels(
-            plan_steps(&arena, target, &walk, &graph, find_semiring(&arena, NULL, 0, &(Error){0})));
+            plan_steps(&arena, target, &walk, &graph, find_semiring(&arena, NULL, 0, &(Error){0}))
+                .program);
     }
 }
 

@@ -3,8 +3,19 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "device/machine.h"
+
+/* Touching a large array for the first time, a small page at a time, takes longer than filling it.
+ */
+static void prefer_huge_pages(void *memory, size_t bytes)
+{
+    enum { PAGE = 4096, LARGE = 4 << 20 };
+    size_t into_page = (uintptr_t)memory % PAGE;
+    if (bytes >= LARGE)
+        madvise((char *)memory - into_page, bytes + into_page, MADV_HUGEPAGE);
+}
 
 static bool find_target(matpow_plan *plan, Error *error)
 {
@@ -36,7 +47,8 @@ matpow_plan *new_plan(matpow_context *context, matpow_strategy strategy, PlanBui
     matpow_plan *plan = calloc(1, sizeof *plan);
     if (!plan)
         return (void)out_of_memory(error), NULL;
-    *plan = (matpow_plan){context, .strategy = strategy, .report.notes = plan->notes};
+    *plan = (matpow_plan){
+        context, {.advise = prefer_huge_pages}, .strategy = strategy, .report.notes = plan->notes};
     double start = now();
     bool built = context->device->enter(context->device, error);
     if (built) {

@@ -137,8 +137,14 @@ void write_sparse(const Walk *walk, void *input)
         for (int64_t place = 0; place < nodes; place++)
             set_value(input, walk->job.type, i * nodes + place,
                       arrays[i][walk->graph.node_at[place]]);
-    for (int64_t edge = 0; edge < walk->job.edges && walk->job.weighted; edge++)
-        set_value(input, walk->job.type, LENGTH(arrays) * nodes + edge, walk->probabilities[edge]);
+    if (!walk->job.weighted)
+        return;
+    void *edges = (char *)input + LENGTH(arrays) * nodes * type_facts(walk->job.type)->bytes;
+    if (walk->steps.bundles.slices)
+        interleave_values(&walk->graph, walk->steps.bundles, walk->probabilities, walk->job.type,
+                          edges);
+    for (int64_t edge = 0; edge < walk->job.edges && !walk->steps.bundles.slices; edge++)
+        set_value(edges, walk->job.type, edge, walk->probabilities[edge]);
 }
 
 double step_on_host(const Walk *walk, const double *x, double *next)

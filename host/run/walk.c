@@ -32,7 +32,7 @@ static bool check_job(Arena *arena, const matpow_walk_job *job, Error *error)
           job->first_row <= job->nodes - job->row_count))
         return fail(error, MATPOW_USAGE,
                     "rows are some, and not all, of a whole walk that takes a step");
-    return check_host_memory(arena, 84.0 * job->nodes + (job->weighted ? 20.0 : 4.0) * job->edges,
+    return check_host_memory(arena, 84.0 * job->nodes + (job->weighted ? 24.0 : 8.0) * job->edges,
                              error) &&
            check_edges(pattern_of(job), error);
 }
@@ -201,8 +201,9 @@ static bool choose_route(matpow_plan *plan, Error *error)
         Whole whole = sketch_whole(plan);
         return adopt_whole(plan, &whole, error);
     }
-    const Program *steps = plan_steps(&plan->arena, &plan->target, job, &plan->walk->graph,
-                                      find_semiring(&plan->arena, NULL, 0, error));
+    plan->walk->steps = plan_steps(&plan->arena, &plan->target, job, &plan->walk->graph,
+                                   find_semiring(&plan->arena, NULL, 0, error));
+    const Program *steps = plan->walk->steps.program;
     if (batch && !vector_only && (job->tolerance == 0 || job->damping < 1) &&
         sketch_batch(plan) < (is_forced(plan, "panel") ? INFINITY : steps->seconds * job->queries))
         return adopt_stepping(plan, BY_BATCH, error);

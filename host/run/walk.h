@@ -24,6 +24,7 @@ struct Walk {
     int64_t *cursors;        /* likewise */
     void *input, *output;    /* of the program */
 
+    Steps steps;
     Job whole;         /* G^K as a dense job */
     double *roots;     /* see run/undirected.h */
     Stepping stepping; /* see run/hub.h */

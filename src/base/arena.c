@@ -18,6 +18,8 @@ void *arena_array(Arena *arena, size_t count, size_t size)
         longjmp(arena->escape, 1);
     chunk->next = arena->chunks;
     arena->chunks = chunk;
+    if (arena->advise)
+        arena->advise(chunk->contents, count * size);
     return chunk->contents;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     struct Chunk *chunks;
     jmp_buf escape;
+    void (*advise)(void *memory, size_t bytes); /* if set, is shown each array before its use */
 } Arena;
 
 /* Zeroed, and aligned for any type. */

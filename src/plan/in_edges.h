@@ -12,5 +12,10 @@ typedef struct {
     const int32_t *sources;  /* [edges], in the caller's order within a row */
 } InEdges;
 
+static inline int64_t row_length(const InEdges *graph, int64_t row)
+{
+    return graph->offsets[row + 1] - graph->offsets[row];
+}
+
 /* Edges go from the pattern's rows to its columns. */
 InEdges gather_in_edges(Arena *arena, Pattern pattern);

@@ -27,11 +27,6 @@ double settled_change(const matpow_walk_job *walk)
     return walk->tolerance > 0 ? walk->tolerance / 2 * slack : -1;
 }
 
-static int64_t row_length(const InEdges *graph, int64_t row)
-{
-    return graph->offsets[row + 1] - graph->offsets[row];
-}
-
 /* About eight edges for each lane, until a warp would be the last to finish by far. */
 static Task gpu_task(const InEdges *graph, int first)
 {
@@ -45,32 +40,52 @@ static Task gpu_task(const InEdges *graph, int first)
 }
 
 /* Long enough for the streams that it reads to get up to speed. */
-static Task cpu_task(const InEdges *graph, int first)
+static Task cpu_task(Bundles bundles, int first)
 {
     enum { LEAST_WORK = 8192, MOST_WORK = 65536, TASKS = 256 };
-    int64_t work = smaller(larger(graph->edges / TASKS, LEAST_WORK), MOST_WORK);
-    int64_t rows = divide_up(work, row_length(graph, first) + 4);
-    return (Task){first, (int)smaller(rows, graph->nodes - first), 1};
+    int64_t work = smaller(larger(bundles.entries / TASKS, LEAST_WORK), MOST_WORK);
+    int64_t slices = divide_up(work, BUNDLE * (bundles.slices[first].length + 4LL));
+    return (Task){first, (int)smaller(slices, bundles.count - first), 1};
 }
 
 typedef struct {
     Program *program;
     const matpow_walk_job *walk;
-    int kernel, task_count;
+    int kernel;
+    Bundles bundles;
+    int task_count;
     int64_t blocks;
     double seconds;
-    Argument tasks, offsets, sources, shares[2], totals[2], moving;
+    Argument tasks, rows, sources, shares[2], totals[2], moving;
     int side; /* of shares and totals, that the next step reads */
 } Stepper;
+
+static void add_edges(Stepper *stepper, const InEdges *graph)
+{
+    Program *program = stepper->program;
+    if (program->target->gpu) {
+        stepper->bundles.entries = graph->edges;
+        stepper->rows = add_buffer(program, (graph->nodes + 1.0) * sizeof(int64_t), graph->offsets);
+        stepper->sources =
+            add_buffer(program, (double)graph->edges * sizeof(int32_t), graph->sources);
+        return;
+    }
+    Bundles bundles = stepper->bundles = bundle_rows(program->arena, graph);
+    int32_t *sources = NEW(program->arena, int32_t, bundles.entries);
+    interleave_sources(graph, bundles, sources);
+    stepper->rows = add_buffer(program, (double)bundles.count * sizeof(Slice), bundles.slices);
+    stepper->sources = add_buffer(program, (double)bundles.entries * sizeof(int32_t), sources);
+}
 
 static void add_buffers(Stepper *stepper, const InEdges *graph)
 {
     Program *program = stepper->program;
     const Target *target = program->target;
     Task *tasks = NULL;
-    for (int first = 0; first < graph->nodes; first += tasks[stepper->task_count - 1].count)
+    for (int first = 0; first < (target->gpu ? graph->nodes : stepper->bundles.count);
+         first += tasks[stepper->task_count - 1].count)
         *APPEND(program->arena, tasks, stepper->task_count) =
-            target->gpu ? gpu_task(graph, first) : cpu_task(graph, first);
+            target->gpu ? gpu_task(graph, first) : cpu_task(stepper->bundles, first);
     stepper->blocks = target->gpu
                           ? smaller(stepper->task_count,
                                     target->processors * (target->threads_per_processor / THREADS))
@@ -79,10 +94,8 @@ static void add_buffers(Stepper *stepper, const InEdges *graph)
         stepper->blocks = 1;
     double bytes = type_facts(stepper->walk->type)->bytes;
     stepper->tasks = add_buffer(program, (double)stepper->task_count * sizeof(Task), tasks);
-    stepper->offsets = add_buffer(program, (graph->nodes + 1.0) * sizeof(int64_t), graph->offsets);
-    stepper->sources = add_buffer(program, (double)graph->edges * sizeof(int32_t), graph->sources);
     for (int side = 0; side < 2; side++) {
-        stepper->shares[side] = add_buffer(program, graph->nodes * bytes, NULL);
+        stepper->shares[side] = add_buffer(program, (graph->nodes + 1.0) * bytes, NULL);
         stepper->totals[side] = add_buffer(program, 2 * stepper->blocks * bytes, NULL);
     }
     stepper->moving = add_buffer(program, sizeof(uint32_t), NULL);
@@ -116,8 +129,8 @@ static void launch_turns(Stepper *stepper, int turns, bool starting)
     const matpow_walk_job *walk = stepper->walk;
     int side = stepper->side;
     LAUNCH(stepper->program, stepper->kernel, stepper->blocks,
-           (turns - starting) * stepper->seconds, stepper->tasks, stepper->offsets,
-           stepper->sources, buffer(BUFFER_INPUT), stepper->shares[side], stepper->shares[!side],
+           (turns - starting) * stepper->seconds, stepper->tasks, stepper->rows, stepper->sources,
+           buffer(BUFFER_INPUT), stepper->shares[side], stepper->shares[!side],
            buffer(BUFFER_OUTPUT), stepper->totals[side], stepper->totals[!side], stepper->moving,
            integer(walk->nodes), integer(stepper->task_count), integer(stepper->blocks),
            integer(turns), integer(starting), real(walk->damping), real(settled_change(walk)));
@@ -152,19 +165,21 @@ static void add_steps(Stepper *stepper)
     launch_steps(stepper, loop, false);
 }
 
-Program *plan_steps(Arena *arena, const Target *target, const matpow_walk_job *walk,
-                    const InEdges *graph, const Semiring *real_numbers)
+Steps plan_steps(Arena *arena, const Target *target, const matpow_walk_job *walk,
+                 const InEdges *graph, const Semiring *real_numbers)
 {
     double bytes = type_facts(walk->type)->bytes, nodes = walk->nodes, edges = walk->edges;
-    Program *program =
-        new_program(arena, target, (3 * nodes + walk->weighted * edges) * bytes, nodes * bytes);
+    Program *program = new_program(arena, target, 0, nodes * bytes);
     Stepper stepper = {program, walk, add_step_kernel(program, walk, real_numbers)};
+    add_edges(&stepper, graph);
     add_buffers(&stepper, graph);
+    program->buffers[BUFFER_INPUT].bytes =
+        (3 * nodes + walk->weighted * (double)stepper.bundles.entries) * bytes;
     double traffic = edges * (4 + walk->weighted * bytes) + nodes * (8 + 6 * bytes);
     double cycles =
         (target->gpu ? 1 : 2.5) * (edges + 4 * nodes) / smaller(stepper.blocks, target->processors);
     stepper.seconds = fmax(traffic / target->bandwidth, cycles / target->clock);
     add_steps(&stepper);
     program->floor_seconds = (double)most_steps(walk) * traffic / target->bandwidth;
-    return program;
+    return (Steps){program, stepper.bundles};
 }
