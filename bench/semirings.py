@@ -111,7 +111,7 @@ def residues() -> None:
                 sys.exit("FLINT disagrees")
             time, other = race(partial(plan, a), theirs)
             ratio = spell_ratio(other / time, 4 if (modulus, n) == (998244353, 512) else 1)
-            print_row(modulus, n, plan.report.choice, spell_time(time), ratio)
+            print_row(modulus, n, plan.report.kernel, spell_time(time), ratio)
 
 
 if __name__ == "__main__":
