@@ -15,7 +15,10 @@ FUNCTION void stream(const void *reached)
 }
 
 /* Vectors would have to be gathered a lane at a time, which is slower than scalars. */
-static __attribute__((noinline, optimize("no-tree-vectorize"))) void
+#ifndef __clang__
+__attribute__((optimize("no-tree-vectorize")))
+#endif
+static __attribute__((noinline)) void
 sum_slots(const Arguments *step, Index entry, int length, Value sums[BUNDLE])
 {
     Value own[BUNDLE] = {0};
@@ -40,10 +43,12 @@ FUNCTION void run_slice(const Arguments *step, Slice slice, Value leak, Totals *
         sums[0] += sums[slot];
     stream(step->input + step->nodes + slice.row);
     stream(step->input + 2 * step->nodes + slice.row);
-    stream(step->scores + slice.row);
+    if (step->scores)
+        stream(step->scores + slice.row);
+    const Arguments copy = *step;
     Totals own = {0};
     for (int within = 0; within < slice.rows; within++)
-        settle_node(*step, slice.row + within, sums[within], leak, &own);
+        settle_node(copy, slice.row + within, sums[within], leak, &own);
     add_totals(totals, own);
 }
 

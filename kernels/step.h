@@ -15,7 +15,8 @@ typedef struct {
     const int *sources;
     const Value *input; /* start, restart and gain for each node, then each edge's probability */
     Value *shares;      /* x times gain: what an edge carries; null before the first step */
-    Value *next_shares, *scores;
+    Value *next_shares;
+    Value *scores; /* null where nobody will look at them, or at the change */
     Totals *totals, *next_totals;
     unsigned *moving; /* whether the step before this one changed x by more than `threshold` */
     Index nodes, task_count, blocks;
@@ -34,7 +35,9 @@ FUNCTION void settle_node(Arguments step, Index node, Value inflow, Value leak, 
     Value score = step.shares ? fma(leak, step.input[step.nodes + node], inflow) : step.input[node];
     Value gain = step.input[2 * step.nodes + node];
     totals->leak += gain > 0 ? (Value)(1 - step.damping) * score : score;
-    totals->change += step.shares ? fabs(score - step.scores[node]) : 1;
-    step.scores[node] = score;
     step.next_shares[node] = score * gain;
+    if (step.scores) {
+        totals->change += step.shares && step.threshold >= 0 ? fabs(score - step.scores[node]) : 1;
+        step.scores[node] = score;
+    }
 }

@@ -3,29 +3,21 @@
 
 #include "run/rows.h"
 
-/* Drops the zeros, in place. */
 static bool hand_over(const RowsMonoid *monoid, Rows *rows, matpow_entries *entries)
 {
     const Job *job = monoid->job;
-    int32_t *from = malloc((rows->offsets[job->size] + 1) * sizeof *from);
+    int64_t count = rows->offsets[job->size];
+    for (int64_t i = 0; i < count && job->type == MATPOW_F32; i++)
+        rows->values[i].real = (float)rows->values[i].real;
+    for (int64_t i = 0; i < count && job->type != MATPOW_I64; i++)
+        if (!isfinite(rows->values[i].real) && is_fault(job->semiring, rows->values[i].real))
+            return refuse_overflow(job->type, monoid->error);
+    int32_t *from = malloc((count + 1) * sizeof *from);
     if (!from)
         return out_of_memory(monoid->error);
-    int64_t count = 0;
-    bool faulty = false;
-    for (int64_t row = 0, i = 0; row < job->size; row++) {
-        for (; i < rows->offsets[row + 1]; i++) {
-            Weight x = rows->values[i];
-            if (job->type == MATPOW_F32)
-                x.real = (float)x.real;
-            faulty |=
-                job->type != MATPOW_I64 && !isfinite(x.real) && is_fault(job->semiring, x.real);
-            from[count] = (int32_t)row, rows->columns[count] = rows->columns[i];
-            rows->values[count] = x;
-            count += !is_zero(monoid, x);
-        }
-    }
-    if (faulty)
-        return free(from), refuse_overflow(job->type, monoid->error);
+    for (int64_t row = 0, i = 0; row < job->size; row++)
+        for (; i < rows->offsets[row + 1]; i++)
+            from[i] = (int32_t)row;
     *entries = (matpow_entries){count, from, rows->columns, rows->values, monoid->products};
     rows->columns = NULL, rows->values = NULL;
     return true;
@@ -68,7 +60,7 @@ static bool find_entries(Arena *arena, RowsMonoid *rows, const matpow_sparse_job
 bool matpow_sparse_entries(const matpow_sparse_job *job, const void *weights, int64_t most,
                            matpow_entries *entries, matpow_error *error)
 {
-    Arena arena = {0};
+    Arena arena = {.advise = prefer_huge_pages};
     RowsMonoid rows = {.most = most, .error = error};
     *entries = (matpow_entries){0};
     bool done = find_entries(&arena, &rows, job, weights, entries);

@@ -9,7 +9,7 @@
 
 /* Touching a large array for the first time, a small page at a time, takes longer than filling it.
  */
-static void prefer_huge_pages(void *memory, size_t bytes)
+void prefer_huge_pages(void *memory, size_t bytes)
 {
     enum { PAGE = 4096, LARGE = 4 << 20 };
     size_t into_page = (uintptr_t)memory % PAGE;

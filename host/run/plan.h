@@ -101,6 +101,9 @@ bool adopt_program(matpow_plan *plan, const Program *program, Error *error);
 void add_note(matpow_plan *plan, const char *note);
 void report_kernel(matpow_plan *plan, const char *name);
 
+/* For an arena's `advise`. */
+void prefer_huge_pages(void *memory, size_t bytes);
+
 bool check_host_memory(Arena *arena, double bytes, Error *error);
 
 /* A comparison enters the device, if the plan can be run and has the part that the caller wants.

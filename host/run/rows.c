@@ -1,4 +1,4 @@
-/* Products of compressed rows, after Gustavson: each row is counted, and then gathered. */
+/* Products of compressed rows, after Gustavson: a row is gathered in a dense array. */
 #include "run/rows.h"
 
 #include <omp.h>
@@ -7,17 +7,22 @@
 
 #include "base/integers.h"
 
-enum { WORTH_THREADS = 1 << 14, RUN = 256, AHEAD = 8 };
+enum { WORTH_THREADS = 1 << 14, AHEAD = 8 };
 
 /* Of a column, in the row being made. */
 struct Slot {
-    int32_t row;   /* one more than the last that touched it */
-    int32_t place; /* of its sum, within that row */
+    int64_t row; /* one more than the last that touched it */
+    Weight sum;
 };
 
 static Weight weight_of(const Job *job, Scalar x)
 {
     return job->type == MATPOW_I64 ? (Weight){.whole = (int64_t)x} : (Weight){(double)x};
+}
+
+static bool is_zero(const RowsMonoid *rows, Weight x)
+{
+    return rows->job->type == MATPOW_I64 ? x.whole == 0 : x.real == rows->zero.real;
 }
 
 /* False if an exact integer passes int64_t. */
@@ -37,13 +42,24 @@ static inline bool gather(const Job *job, Weight *sum, Weight a, Weight b)
     return true;
 }
 
-static bool make_room(RowsMonoid *monoid, Rows *rows, int64_t count)
+static bool grow(Rows *rows, int64_t count)
 {
-    free(rows->columns);
-    free(rows->values);
-    rows->columns = malloc((count + 1) * sizeof *rows->columns);
-    rows->values = malloc((count + 1) * sizeof *rows->values);
-    return (rows->columns && rows->values) || out_of_memory(monoid->error);
+    int64_t room = larger(count + 1, 2 * rows->room);
+    int32_t *columns = realloc(rows->columns, room * sizeof *columns);
+    rows->columns = columns ? columns : rows->columns;
+    Weight *values = realloc(rows->values, room * sizeof *values);
+    rows->values = values ? values : rows->values;
+    if (!columns || !values)
+        return false;
+    prefer_huge_pages(columns, room * sizeof *columns);
+    prefer_huge_pages(values, room * sizeof *values);
+    rows->room = room;
+    return true;
+}
+
+static inline bool make_room(Rows *rows, int64_t count)
+{
+    return count < rows->room || grow(rows, count);
 }
 
 static bool is_within_limit(RowsMonoid *monoid, int64_t count)
@@ -53,15 +69,19 @@ static bool is_within_limit(RowsMonoid *monoid, int64_t count)
                 (long long)monoid->most);
 }
 
+/* A thread makes a run of the product's rows in `part`. The first one's is the product itself. */
 typedef struct {
     RowsMonoid *monoid;
     const Rows *a, *b;
-    Rows *product;
-    Slot *slots; /* the thread's own */
+    Rows *product, *part;
+    Slot *slots;
+    int64_t first, end, count; /* its rows, and the entries in them */
+    bool too_long, no_room;
 } Worker;
 
-/* The rows of b are met in no order, so each is asked for some entries early. */
-static inline void fetch_ahead(const Worker *worker, int64_t i)
+/* The rows of b are met in no order, so each is asked for some entries early. GCC drops a call
+ * that only prefetches, unless it is inlined first. */
+static inline __attribute__((always_inline)) void fetch_ahead(const Worker *worker, int64_t i)
 {
     const Rows *a = worker->a, *b = worker->b;
     int64_t last = a->offsets[worker->monoid->job->size] - 1;
@@ -69,26 +89,33 @@ static inline void fetch_ahead(const Worker *worker, int64_t i)
     int64_t soon = b->offsets[a->columns[smaller(i + AHEAD, last)]];
     __builtin_prefetch(&b->columns[soon]);
     __builtin_prefetch(&b->values[soon]);
+    const int64_t *next = &b->offsets[a->columns[smaller(i + AHEAD / 2, last)]];
+    for (int64_t j = next[0], final = next[1] - 1, k = 0; k < 4 && j <= final; k++)
+        __builtin_prefetch(&worker->slots[b->columns[smaller(j + k, final)]], 1);
 }
 
-/* Lists the row's columns, if there is somewhere to, and counts them. */
-static int64_t find_columns(const Worker *worker, int32_t row, int32_t *columns)
+/* Lists the row's columns after those that the part has, and returns how many there are. */
+static int64_t gather_row(Worker *worker, int64_t row)
 {
     const Rows *a = worker->a, *b = worker->b;
-    int64_t count = 0;
+    const Job *job = worker->monoid->job;
+    const Weight zero = worker->monoid->zero;
+    int64_t count = worker->count;
     for (int64_t i = a->offsets[row]; i < a->offsets[row + 1]; i++) {
         fetch_ahead(worker, i);
-        if (is_zero(worker->monoid, a->values[i]))
-            continue;
-        for (int64_t j = b->offsets[a->columns[i]]; j < b->offsets[a->columns[i] + 1]; j++) {
+        int64_t first = b->offsets[a->columns[i]], end = b->offsets[a->columns[i] + 1];
+        if (!make_room(worker->part, count + end - first))
+            return worker->no_room = true, 0;
+        int32_t *columns = worker->part->columns;
+        for (int64_t j = first; j < end; j++) {
             Slot *slot = &worker->slots[b->columns[j]];
-            if (slot->row != row + 1 && columns)
-                columns[count] = b->columns[j];
-            count += slot->row != row + 1;
-            slot->row = row + 1;
+            if (slot->row != row + 1)
+                *slot = (Slot){row + 1, zero}, columns[count++] = b->columns[j];
+            if (!gather(job, &slot->sum, a->values[i], b->values[j]))
+                worker->too_long = true;
         }
     }
-    return count;
+    return count - worker->count;
 }
 
 static int ascending(const void *a, const void *b)
@@ -109,69 +136,66 @@ static void sort_columns(int32_t *columns, int64_t count)
     }
 }
 
-static bool gather_row(const Worker *worker, int32_t row)
+static void make_row(Worker *worker, int64_t row)
 {
-    const RowsMonoid *monoid = worker->monoid;
-    const Rows *a = worker->a, *b = worker->b, *product = worker->product;
-    int32_t *columns = product->columns + product->offsets[row];
-    Weight *sums = product->values + product->offsets[row];
-    int64_t count = find_columns(worker, row, columns);
-    if (product->exponent == monoid->job->exponents[0])
-        sort_columns(columns, count);
-    for (int32_t place = 0; place < count; place++)
-        worker->slots[columns[place]].place = place, sums[place] = monoid->zero;
-    bool fits = true;
-    for (int64_t i = a->offsets[row]; i < a->offsets[row + 1]; i++) {
-        int64_t first = b->offsets[a->columns[i]];
-        int64_t end = is_zero(monoid, a->values[i]) ? first : b->offsets[a->columns[i] + 1];
-        for (int64_t j = first; j < end; j++)
-            fits &= gather(monoid->job, &sums[worker->slots[b->columns[j]].place], a->values[i],
-                           b->values[j]);
+    int64_t count = gather_row(worker, row);
+    Rows *part = worker->part;
+    if (count > 1 && worker->product->exponent == worker->monoid->job->exponents[0])
+        sort_columns(part->columns + worker->count, count);
+    for (int64_t i = worker->count, end = i + count; i < end; i++) {
+        Weight sum = worker->slots[part->columns[i]].sum;
+        if (!is_zero(worker->monoid, sum))
+            part->values[worker->count] = sum, part->columns[worker->count++] = part->columns[i];
     }
-    return fits;
+    worker->product->offsets[row + 1] = worker->count;
 }
 
-static Worker for_this_thread(Worker worker)
+/* The first row at which so many parts of a's entries are done. */
+static int64_t row_at(const Worker *worker, int part)
 {
-    int64_t n = worker.monoid->job->size;
-    worker.slots = memset(worker.monoid->slots + omp_get_thread_num() * n, 0, n * sizeof(Slot));
+    int64_t low = 0, high = worker->monoid->job->size, *offsets = worker->a->offsets;
+    int64_t entries = offsets[high] / worker->monoid->threads * part;
+    while (low < high && part < worker->monoid->threads)
+        if (offsets[(low + high) / 2] < entries)
+            low = (low + high) / 2 + 1;
+        else
+            high = (low + high) / 2;
+    return high;
+}
+
+/* It stops early if it alone passes the limit. */
+static Worker make_part(Worker worker, int part)
+{
+    RowsMonoid *monoid = worker.monoid;
+    int64_t n = monoid->job->size;
+    worker.part = part ? &monoid->parts[part] : worker.product;
+    worker.slots = memset(monoid->slots + part * n, 0, n * sizeof(Slot));
+    worker.first = row_at(&worker, part), worker.end = row_at(&worker, part + 1);
+    for (int64_t row = worker.first; row < worker.end && worker.count <= monoid->most; row++)
+        make_row(&worker, row);
     return worker;
 }
 
-/* Counting stops soon after the limit is passed. */
-static bool count_rows(Worker shared)
+static bool join_parts(RowsMonoid *monoid, const Worker *workers)
 {
-    int64_t n = shared.monoid->job->size, *offsets = shared.product->offsets, total = 0;
-#pragma omp parallel num_threads(shared.monoid->threads)
-    {
-        Worker worker = for_this_thread(shared);
-#pragma omp for schedule(dynamic)
-        for (int64_t first = 0; first < n; first += RUN) {
-            int64_t count = 0,
-                    room = shared.monoid->most - __atomic_load_n(&total, __ATOMIC_RELAXED);
-            for (int64_t row = first; row < smaller(first + RUN, n) && count <= room; row++)
-                count += offsets[row + 1] = find_columns(&worker, (int32_t)row, NULL);
-            __atomic_fetch_add(&total, count, __ATOMIC_RELAXED);
+    Rows *product = workers->product;
+    int64_t total = 0;
+    for (const Worker *each = workers; each < workers + monoid->threads; each++) {
+        if (each->too_long)
+            return fail(monoid->error, MATPOW_NO_RESOURCE, "the integers pass int64_t");
+        if (!is_within_limit(monoid, total + each->count))
+            return false;
+        if (each->no_room || !make_room(product, total + each->count))
+            return out_of_memory(monoid->error);
+        for (int64_t row = each->first; row < each->end; row++)
+            product->offsets[row + 1] += total;
+        if (each > workers && each->count) {
+            memcpy(product->columns + total, each->part->columns, each->count * sizeof(int32_t));
+            memcpy(product->values + total, each->part->values, each->count * sizeof(Weight));
         }
+        total += each->count;
     }
-    if (!is_within_limit(shared.monoid, total))
-        return false;
-    for (int64_t row = 0; row < n; row++)
-        offsets[row + 1] += offsets[row];
-    return make_room(shared.monoid, shared.product, total);
-}
-
-static bool gather_rows(Worker shared)
-{
-    bool fits = true;
-#pragma omp parallel num_threads(shared.monoid->threads) reduction(& : fits)
-    {
-        Worker worker = for_this_thread(shared);
-#pragma omp for schedule(dynamic, RUN)
-        for (int64_t row = 0; row < shared.monoid->job->size; row++)
-            fits &= gather_row(&worker, (int32_t)row);
-    }
-    return fits || fail(shared.monoid->error, MATPOW_NO_RESOURCE, "the integers pass int64_t");
+    return true;
 }
 
 static void rescale(const RowsMonoid *monoid, const Rows *rows)
@@ -184,8 +208,7 @@ static void rescale(const RowsMonoid *monoid, const Rows *rows)
             sums[by_rows ? row : rows->columns[i]] += rows->values[i].real;
     for (int64_t row = 0; row < n; row++)
         for (int64_t i = rows->offsets[row]; i < rows->offsets[row + 1]; i++)
-            rows->values[i].real /=
-                rows->values[i].real ? sums[by_rows ? row : rows->columns[i]] : 1;
+            rows->values[i].real /= sums[by_rows ? row : rows->columns[i]];
 }
 
 static void *multiply(Monoid *opaque, void *a, void *b)
@@ -195,7 +218,11 @@ static void *multiply(Monoid *opaque, void *a, void *b)
     if (!a || !b)
         return NULL;
     worker.product->exponent = worker.a->exponent + worker.b->exponent;
-    if (!count_rows(worker) || !gather_rows(worker))
+    Worker workers[MOST_PARTS];
+#pragma omp parallel for num_threads(monoid->threads)
+    for (int part = 0; part < monoid->threads; part++)
+        workers[part] = make_part(worker, part);
+    if (!join_parts(monoid, workers))
         return NULL;
     monoid->products += worker.a->exponent > 0;
     if (monoid->flags != NOT_STOCHASTIC)
@@ -208,9 +235,10 @@ static void *identity(Monoid *opaque)
     RowsMonoid *monoid = (RowsMonoid *)opaque;
     const Job *job = monoid->job;
     Rows *rows = monoid->turns;
-    if ((job->exponents[0] == 0 && !is_within_limit(monoid, job->size)) ||
-        !make_room(monoid, rows, job->size))
+    if (job->exponents[0] == 0 && !is_within_limit(monoid, job->size))
         return NULL;
+    if (!make_room(rows, job->size))
+        return (void)out_of_memory(monoid->error), NULL;
     for (int32_t row = 0; row < job->size; row++) {
         rows->offsets[row + 1] = row + 1;
         rows->columns[row] = row;
@@ -223,8 +251,8 @@ static void *identity(Monoid *opaque)
 static bool load_base(RowsMonoid *monoid, Pattern pattern, const void *weights)
 {
     Rows *base = &monoid->base;
-    if (!make_room(monoid, base, pattern.edges))
-        return false;
+    if (!make_room(base, pattern.edges))
+        return out_of_memory(monoid->error);
     int64_t *ends = base->offsets;
     for (int64_t edge = 0; edge < pattern.edges; edge++)
         ends[pattern.rows[edge]]++;
@@ -247,8 +275,8 @@ bool open_rows(RowsMonoid *monoid, Arena *arena, const SparseJob *sparse, const 
     monoid->zero = weight_of(job, job->semiring->zero);
     /* Each thread clears a slot for every node, so a thin graph has few. */
     int64_t worth = sparse->pattern.edges < WORTH_THREADS ? 1 : 1 + 8 * sparse->pattern.edges / n;
-    monoid->threads = (int)smaller(omp_get_max_threads(), worth);
-    if (!check_host_memory(arena, (40.0 + 8 * monoid->threads) * (double)n, monoid->error))
+    monoid->threads = (int)smaller(smaller(omp_get_max_threads(), MOST_PARTS), worth);
+    if (!check_host_memory(arena, (40.0 + 16 * monoid->threads) * (double)n, monoid->error))
         return false;
     monoid->slots = NEW(arena, Slot, monoid->threads * n);
     monoid->sums = NEW(arena, double, 2 * n * job->rescale);
@@ -268,4 +296,6 @@ void free_rows(RowsMonoid *monoid)
     Rows *all[] = {&monoid->base, &monoid->turns[0], &monoid->turns[1]};
     for (int i = 0; i < LENGTH(all); i++)
         free(all[i]->columns), free(all[i]->values);
+    for (int i = 0; i < MOST_PARTS; i++)
+        free(monoid->parts[i].columns), free(monoid->parts[i].values);
 }

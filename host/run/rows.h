@@ -9,15 +9,18 @@ typedef union {
     int64_t whole;
 } Weight;
 
-/* A row may hold the semiring's zero. Only the last product's rows are in order. */
+/* Only the last product's rows are in order. */
 typedef struct {
     int64_t *offsets; /* [n + 1] */
     int32_t *columns;
     Weight *values;
+    int64_t room;
     uint64_t exponent;
 } Rows;
 
 typedef struct Slot Slot;
+
+enum { MOST_PARTS = 16 };
 
 /* `power` keeps only its base and its latest product, so two matrices take turns as that. A failure
  * is NULL, which every later product passes on. */
@@ -27,7 +30,7 @@ typedef struct {
     unsigned flags; /* of its survey */
     Weight zero;
     int64_t most, products;
-    Rows base, turns[2];
+    Rows base, turns[2], parts[MOST_PARTS];
     int threads;
     Slot *slots; /* [threads][n] */
     double *sums;
@@ -37,8 +40,3 @@ typedef struct {
 /* Fill in `most` and `error` first, and free it whether or not this succeeds. */
 bool open_rows(RowsMonoid *rows, Arena *arena, const SparseJob *job, const void *weights);
 void free_rows(RowsMonoid *rows);
-
-static inline bool is_zero(const RowsMonoid *rows, Weight x)
-{
-    return rows->job->type == MATPOW_I64 ? x.whole == 0 : x.real == rows->zero.real;
-}

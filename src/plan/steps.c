@@ -124,16 +124,17 @@ static int add_step_kernel(Program *program, const matpow_walk_job *walk, const 
 }
 
 /* The turn that starts a walk is not one of its steps. */
-static void launch_turns(Stepper *stepper, int turns, bool starting)
+static void launch_turns(Stepper *stepper, int turns, bool starting, bool last)
 {
     const matpow_walk_job *walk = stepper->walk;
     int side = stepper->side;
     LAUNCH(stepper->program, stepper->kernel, stepper->blocks,
            (turns - starting) * stepper->seconds, stepper->tasks, stepper->rows, stepper->sources,
            buffer(BUFFER_INPUT), stepper->shares[side], stepper->shares[!side],
-           buffer(BUFFER_OUTPUT), stepper->totals[side], stepper->totals[!side], stepper->moving,
-           integer(walk->nodes), integer(stepper->task_count), integer(stepper->blocks),
-           integer(turns), integer(starting), real(walk->damping), real(settled_change(walk)));
+           last || walk->tolerance > 0 ? buffer(BUFFER_OUTPUT) : integer(0), stepper->totals[side],
+           stepper->totals[!side], stepper->moving, integer(walk->nodes),
+           integer(stepper->task_count), integer(stepper->blocks), integer(turns),
+           integer(starting), real(walk->damping), real(settled_change(walk)));
     stepper->side = (side + turns) % 2;
     last_stretch(stepper->program)->steps += turns - starting;
 }
@@ -143,9 +144,9 @@ static void launch_steps(Stepper *stepper, int steps, bool starting)
 {
     int turns = steps + starting;
     if (stepper->blocks == 1)
-        launch_turns(stepper, turns, starting);
+        launch_turns(stepper, turns, starting, true);
     for (int turn = 0; turn < turns && stepper->blocks > 1; turn++)
-        launch_turns(stepper, 1, starting && turn == 0);
+        launch_turns(stepper, 1, starting && turn == 0, turn == turns - 1);
 }
 
 /* A loop's length is even, so that each turn of it finds the buffers as the first did. */
