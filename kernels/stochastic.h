@@ -2,6 +2,11 @@
  */
 
 /* An exact 1 beside other entries was typed that way, however small they are. */
+FUNCTION bool is_distribution(double sum, bool negative, bool one, Index entries, double slack)
+{
+    return !negative && !(one && entries > 1) && sum >= 1 - slack && sum <= 1 + slack;
+}
+
 FUNCTION bool sums_to_one(const Stored *line, Index stride, Index n, double epsilon)
 {
     double sum = 0;
@@ -14,8 +19,7 @@ FUNCTION bool sums_to_one(const Stored *line, Index stride, Index n, double epsi
         one |= x == 1;
         entries += x != 0;
     }
-    double slack = (double)n * epsilon;
-    return !negative && !(one && entries > 1) && sum >= 1 - slack && sum <= 1 + slack;
+    return is_distribution(sum, negative, one, entries, (double)n * epsilon);
 }
 
 /* A node with no edges holds nothing that could drift, and rescaling leaves its zeros alone. */

@@ -91,6 +91,7 @@ typedef struct {
     int repeat;         /* each run computes this many times and reports the median time */
     bool tune;          /* time the candidate kernels on this device, and remember the winner */
     bool explain_only;  /* allocate nothing: the plan can be explained and not run */
+    bool reused;        /* the plan will be run so often that the time to compile does not count */
 } matpow_strategy;
 
 /* What a plan is and what its last run did. It lives as long as the plan. */

@@ -27,10 +27,12 @@ static bool is_one_of(const char *name, const char *const *names)
     return *names;
 }
 
-/* Squaring across machines is one more monoid. */
-static bool is_the_one_power(int layer, const char *name)
+/* Ranks run the one `power`, by the library's own rules. */
+static bool is_shared_with_ranks(int layer, const char *name)
 {
-    return layer == layer_of("mpi/") && strcmp(name, "algebra/power.h") == 0;
+    static const char *const shared[] = {"algebra/power.h", "base/rules.h", "kernels/flags.h",
+                                         "kernels/stochastic.h", NULL};
+    return layer == layer_of("mpi/") && is_one_of(name, shared);
 }
 
 static void check_include(const char *path, char bracket, const char *name)
@@ -45,7 +47,7 @@ static void check_include(const char *path, char bracket, const char *name)
         CHECK_THAT(path[0] == 'h' || is_one_of(name, pure), "%s is pure, and includes <%s>", path,
                    name);
     else if (own >= layer_of("io/"))
-        CHECK_THAT(is_one_of(name, public) || is_the_one_power(own, name) ||
+        CHECK_THAT(is_one_of(name, public) || is_shared_with_ranks(own, name) ||
                        (other >= layer_of("io/") && other <= own),
                    "%s is a client of matpow.h, and includes %s", path, name);
     else

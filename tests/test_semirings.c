@@ -335,3 +335,23 @@ TEST_ON_BOTH(values_outside_a_semiring_are_refused)
         matpow_free(plan);
     }
 }
+
+TEST_ON_BOTH(a_length_that_overflows_does_not_pass_for_no_path)
+{
+    matpow_sparse_job job = {{2, 1, (uint64_t[]){4}, 1, MATPOW_F32, "min-plus"},
+                             2,
+                             (int32_t[]){0, 1},
+                             (int32_t[]){1, 0}};
+    matpow_error error = {0}, sparse_error = {0};
+    matpow_plan *dense = matpow_plan_power(context, &job.power, &error);
+    matpow_plan *sparse = matpow_plan_sparse(context, &job, &error);
+    float found[4];
+    CHECK_DONE(dense && sparse && matpow_run_power(dense, (float[]){0, 3e38F, 1, 0}, found, &error),
+               error);
+    CHECK(found[1] == 3e38F && found[2] == 1);
+    CHECK(!matpow_run_power(dense, (float[]){1e38F, 1e38F, 1e38F, 1e38F}, found, &error));
+    CHECK(!matpow_run_sparse(sparse, (double[]){1e38, 1e38}, NULL, found, &sparse_error));
+    CHECK(error.status == MATPOW_NO_ANSWER && sparse_error.status == MATPOW_NO_ANSWER);
+    matpow_free(dense);
+    matpow_free(sparse);
+}

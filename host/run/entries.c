@@ -50,6 +50,8 @@ static bool find_entries(Arena *arena, RowsMonoid *rows, const matpow_sparse_job
     if (!take_job(arena, *request, job, rows->error) || !check_weights(job, weights, rows->error) ||
         !open_rows(rows, arena, job, weights))
         return false;
+    if (weights && could_overflow(&job->job, weights, MATPOW_F64, job->pattern.edges))
+        return fail(rows->error, MATPOW_NO_RESOURCE, "lengths this large are not kept sparse");
     Monoid *monoid = &rows->monoid;
     uint64_t k = job->job.exponents[0];
     Rows *result = k == 1 ? monoid->multiply(monoid, monoid->one(monoid), &rows->base)

@@ -21,6 +21,7 @@ static bool find_target(matpow_plan *plan, Error *error)
 {
     Device *device = plan->context->device;
     plan->target = device->target;
+    plan->target.patient = plan->strategy.reused;
     if (!device->free_memory(device, &plan->target.memory, error))
         return false;
     if (plan->context->memory && plan->context->memory < plan->target.memory)
@@ -111,7 +112,8 @@ bool adopt_program(matpow_plan *plan, const Program *program, Error *error)
 
 bool check_host_memory(Arena *arena, double bytes, Error *error)
 {
-    double limit = (double)matpow_host_memory();
+    enum { NEGLIGIBLE = 4 << 20 }; /* reading the limits takes longer than so small a job */
+    double limit = bytes < NEGLIGIBLE ? NEGLIGIBLE : (double)matpow_host_memory();
     return bytes <= limit ||
            fail(error, MATPOW_NO_RESOURCE, "not enough memory: this job takes %s, and there is %s",
                 format_bytes(arena, bytes), format_bytes(arena, limit));

@@ -11,6 +11,11 @@ bool adopt_power(matpow_plan *plan, Power *power, Error *error);
 bool compute_power(matpow_plan *plan, const void *input, void *output, Outcome *outcome,
                    Error *error);
 
+/* Where paths add up, one too long for the type would pass for no path. So a result that says "no
+ * path" is refused if the job's longest path, of these entries, could overflow. */
+bool could_overflow(const Job *job, const void *entries, Type type, size_t count);
+bool refuse_if_any_is_zero(const Job *job, const void *output, size_t count, Error *error);
+
 /* Turns what a run found into an error, or into notes. */
 bool conclude(matpow_plan *plan, Type type, const Outcome *outcome, Error *error);
 

@@ -1,11 +1,9 @@
 /* A^K of a sparse matrix, in the parts that a whole walk uses too. */
 #pragma once
 
+#include "base/rules.h"
 #include "run/power.h"
 #include "run/survey.h"
-
-/* The longest chain whose drift, of a rounding a step, is let pass where it cannot be rescaled. */
-enum { MOST_UNSCALED = 1024 };
 
 /* The obstacle covers the compiler and the memory too. */
 Panels sketch_panels(matpow_plan *plan, const SparseJob *job);

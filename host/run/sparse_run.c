@@ -156,7 +156,12 @@ static bool run_sparse(matpow_plan *plan, Data data, Outcome *outcome, Error *er
         !compute(plan, data.entries, data.vectors, data.output, outcome, error))
         return false;
     *loaded = plan->order.job.same_weights;
-    return conclude(plan, job->job.type, outcome, error);
+    bool risky = could_overflow(&job->job, data.entries, MATPOW_F64,
+                                data.entries ? job->pattern.edges : 0) ||
+                 could_overflow(&job->job, data.vectors, job->job.type, (size_t)vector_values(job));
+    return conclude(plan, job->job.type, outcome, error) &&
+           (!risky ||
+            refuse_if_any_is_zero(&job->job, data.output, order_results(&plan->order), error));
 }
 
 const Kind sparse_kind = {build_sparse, run_sparse};

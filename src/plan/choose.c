@@ -5,10 +5,8 @@
 #include <string.h>
 
 #include "base/integers.h"
+#include "base/rules.h"
 #include "plan/passes.h"
-
-/* A row sum drifts by about K roundings, which up to here is within a product's own error. */
-enum { LONGEST_WITHOUT_RESCALING = 64 };
 
 static bool check_request(const matpow_power_job *request, Error *error)
 {
@@ -116,7 +114,8 @@ Candidates list_candidates(Arena *arena, const Job *job, const Target *target, c
  * GPU it is smaller still, since starting the driver takes longer than any compile. */
 static double cost(const Program *program)
 {
-    return program->seconds + program->compile_seconds / (program->target->gpu ? 1e7 : 3e4);
+    return program->seconds + program->compile_seconds /
+                                  (program->target->gpu || program->target->patient ? 1e7 : 3e4);
 }
 
 static void explain_failure(Candidates candidates, const char *forced, Error *error)

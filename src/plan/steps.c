@@ -9,24 +9,6 @@
 
 enum { THREADS = 256, FEW_TASKS = 4 }; /* one block does so few in less than a launch takes */
 
-/* The distance to the limit shrinks by d each step. Past rounding no tolerance can gain; past the
- * smallest double not even the faintest score can change. */
-uint64_t most_steps(const matpow_walk_job *walk)
-{
-    bool to_tolerance = walk->tolerance > 0;
-    uint64_t asked = to_tolerance ? MATPOW_MOST_STEPS : walk->steps;
-    double negligible = to_tolerance ? type_facts(walk->type)->epsilon / 1024 : 0x1p-1074;
-    double enough = walk->damping < 1 ? 2 + log(negligible) / log(walk->damping) : INFINITY;
-    return enough < (double)asked ? (uint64_t)enough : asked;
-}
-
-/* The residual is at most d times the last change. Half the tolerance is left for rounding. */
-double settled_change(const matpow_walk_job *walk)
-{
-    double slack = walk->damping < 1 ? 1 - walk->damping : 1;
-    return walk->tolerance > 0 ? walk->tolerance / 2 * slack : -1;
-}
-
 /* About eight edges for each lane, until a warp would be the last to finish by far. */
 static Task gpu_task(const InEdges *graph, int first)
 {

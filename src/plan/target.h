@@ -10,6 +10,7 @@ typedef struct {
     double clock;     /* cycles a second */
     double bandwidth; /* bytes a second, to main memory */
     size_t cache;     /* bytes of L2: the whole GPU's, or one core's */
+    bool patient;     /* the time to compile counts for next to nothing */
     size_t memory;    /* bytes that a plan may hold */
 
     int arch; /* of a GPU: 90 for sm_90 */
