@@ -1,5 +1,4 @@
-# `make bench`, or `make bench TABLES="stacks walk"` for some of the tables in bench/cpu.py and
-# bench/graphs.py.
+# `make bench`, or `make bench TABLES="stacks walk"` for some of the tables in docs/performance.md.
 
 XSMM := .deps/xsmm
 # Empty where Debian has no such package; its column is then left blank.
@@ -16,7 +15,8 @@ $(BUILD)/bench/cpu.so: $(call objects,$(wildcard bench/cpu_*.c) bench/matrices.c
 # OpenBLAS chooses its kernel best when nothing tells it which.
 .PHONY: bench
 bench:
-	@scripts/fetch-deps peers xsmm
-	@$(MAKE) -s --no-print-directory $(COMMAND) $(BUILD)/bench/cpu.so
-	@for script in cpu graphs; do env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE PYTHONPATH=.deps/peers \
+	@scripts/fetch-deps peers xsmm gmp
+	@$(SUBMAKE) $(COMMAND) python $(BUILD)/bench/cpu.so
+	@for script in cpu graphs semirings closure exact python commands; do \
+	    env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE PYTHONPATH=.deps/peers:$(BUILD)/python \
 	    python3 bench/$$script.py $(BUILD)/bench/cpu.so $(abspath $(COMMAND)) $(TABLES) || exit; done

@@ -1,6 +1,6 @@
 """Times the Python package beside numpy, scipy and the C library, on the CPU.
 
-python.py LIBRARY
+python.py LIBRARY COMMAND [TABLE...]
 """
 
 import sys
@@ -93,19 +93,17 @@ def beside_scipy() -> None:
         print_row(name, spell_time(by_python), spell_ratio(by_scipy / by_python))
 
 
-def main() -> None:
-    library = Library(sys.argv[1])
-    print(f"numpy {np.__version__}, scipy {scipy.__version__}; f64, K = {K}.")
-    small_calls(library)
+def large_calls(library: Library) -> None:
     print_head(
         "Large calls from Python, beside a C plan that reuses its output",
         *("Job", "Call", "Time", "Against C", "Against numpy or scipy"),
     )
-    for n, count in (1000, 1), (4, 200_000), (32, 4000):
+    for n, count in (1000, 1), (4, 1_000_000), (32, 4000):
         large_powers(library, n, count)
     large_walk(library)
+
+
+if __name__ == "__main__" and "python" in (sys.argv[3:] or ["python"]):
+    small_calls(Library(sys.argv[1]))
+    large_calls(Library(sys.argv[1]))
     beside_scipy()
-
-
-if __name__ == "__main__":
-    main()

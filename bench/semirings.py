@@ -58,7 +58,9 @@ def shape_of(a: Array) -> str:
     return f"{len(a):,} of n = {a.shape[-1]}" if a.ndim == 3 else f"n = {len(a)}"
 
 
-def row(name: str, a: Array, peer: str, theirs: Callable[[], Array], **job: Any) -> None:
+def row(
+    name: str, a: Array, peer: str, theirs: Callable[[], Array], **job: Any
+) -> None:
     ours = partial(matpow.plan(a, K, device="cpu", **job), a)
     check(name, ours().astype(a.dtype), theirs(), 1e4)
     time, other = race(ours, theirs)
@@ -110,7 +112,9 @@ def residues() -> None:
             if plan(a).ravel().tolist() != list(map(int, theirs().entries())):
                 sys.exit("FLINT disagrees")
             time, other = race(partial(plan, a), theirs)
-            ratio = spell_ratio(other / time, 4 if (modulus, n) == (998244353, 512) else 1)
+            ratio = spell_ratio(
+                other / time, 4 if (modulus, n) == (998244353, 512) else 1
+            )
             print_row(modulus, n, plan.report.kernel, spell_time(time), ratio)
 
 

@@ -20,7 +20,8 @@ $(BUILD)/tests/failing_command: $(call objects,$(CLI_SOURCES) $(IO_SOURCES) test
 	$(LINK) $^ $(LDLIBS) $(WRAP_ALLOCATOR) -o $@
 
 # These spend their time in NVRTC and the simulator, which the sanitizers have nothing to say about.
-HEAVY := $(addprefix $(BUILD)/tests/,test_cuda_compile test_cuda_counts test_cuda_sass)
+HEAVY := $(addprefix $(BUILD)/tests/,test_cuda_compile test_cuda_counts test_cuda_sass \
+    test_cuda_sparse_counts)
 LIGHT := $(filter-out $(HEAVY),$(TESTS))
 SANITIZED := $(BUILD)/sanitized
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
