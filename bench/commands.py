@@ -13,8 +13,16 @@ from pathlib import Path
 
 import numpy as np
 import scipy
-from cpu_timing import print_head, print_row, race, seconds_of, spell_ratio, spell_time
-from graphs import MEASURED, adjacency
+from cpu_timing import (
+    MEASURED,
+    print_head,
+    print_row,
+    race,
+    seconds_of,
+    spell_ratio,
+    spell_time,
+)
+from graphs import adjacency
 
 IMPORTS = "import numpy as np, sys\n"
 GRAPH = (

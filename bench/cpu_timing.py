@@ -12,6 +12,13 @@ from cpu_library import Array, Call
 # Long enough for the last contestant's threads to stop spinning.
 REST_SECONDS = 0.15
 
+# A child's peak starts from its parent's, so a small parent of its own measures it.
+MEASURED = [
+    *(sys.executable, "-S", "-c"),
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+    "sys.stderr.write(f'{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}\\n')",
+]
+
 
 def check(name: str, found: Array, expected: Array, roundings: float) -> None:
     error = np.abs(found - expected).max() / np.abs(expected).max()

@@ -20,6 +20,7 @@ import scipy
 from cpu import DAMPING, K, scipy_walk
 from cpu_library import Array, Library
 from cpu_timing import (
+    MEASURED,
     check,
     print_head,
     print_row,
@@ -30,12 +31,6 @@ from cpu_timing import (
 )
 from scipy.sparse import coo_array, csr_array
 
-# A child's peak starts from its parent's, so a small parent of its own measures it.
-MEASURED = [
-    *(sys.executable, "-S", "-c"),
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)",
-]
 PUBLIC = ["wiki-Vote.txt", "cora.cites", "USpowerGrid_4941.mtx"]
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy
-from cpu_timing import check, print_head, print_row, spell_ratio, spell_time
+from cpu_timing import MEASURED, check, print_head, print_row, spell_ratio, spell_time
 from scipy.sparse import coo_array
 
 MPIRUN = [
@@ -25,12 +25,6 @@ MPIRUN = [
     *("--host", "localhost", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"),
     *("--mca", "osc", "sm", "--mca", "oob_tcp_if_include", "lo"),
     *("--mca", "mpi_yield_when_idle", "1"),
-]
-# A child's peak starts from its parent's, so a small parent of its own measures it.
-MEASURED = [
-    *(sys.executable, "-S", "-c"),
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-    "sys.stderr.write(f'{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}\\n')",
 ]
 TARGET = 1.7
 ROUNDS = 3

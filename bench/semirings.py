@@ -30,7 +30,7 @@ def raised(multiply: Callable[[Any, Any], Any], x: Any, k: int) -> Any:
 
 
 def reach(a: Array, b: Array) -> Array:
-    return np.minimum(a @ b, 1)
+    return np.asarray(np.minimum(a @ b, 1))
 
 
 def by_terms(add: np.ufunc, multiply: np.ufunc, a: Array, b: Array) -> Array:
@@ -74,7 +74,7 @@ def sizes(*large: int) -> list[tuple[int, ...]]:
 def semirings() -> None:
     print_head("Semirings", "Numbers", "Size", "Time", "Peer, in numpy", "Against it")
     for shape in sizes(100, 1000, 3001):
-        a = (RANDOM.random(shape) < 1.2 / shape[-1]).astype(np.float32)
+        a: Array = (RANDOM.random(shape) < 1.2 / shape[-1]).astype(np.float32)
         row("bool", a, "SGEMM, clipped", partial(raised, reach, a, K), semiring="bool")
     rules = {
         "min-plus": (np.minimum, np.add),

@@ -135,7 +135,8 @@ static void explain_failure(Candidates candidates, const char *forced, Error *er
                   candidates.items[0].obstacle);
     else
         error_set(error, MATPOW_USAGE,
-                  "this device has no kernel called '%s'; --explain lists them", forced);
+                  "this device has no kernel called '%s'; the plan's explanation lists them",
+                  forced);
 }
 
 Candidate *choose_candidate(Candidates candidates, const char *forced, Error *error)
