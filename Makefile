@@ -8,7 +8,8 @@ override CUDA_HOME := $(shell CUDA_HOME='$(CUDA_HOME)' scripts/find-cuda)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -Ihost -I. $(WARNINGS) \
-    $(if $(CUDA_HOME),-idirafter $(CUDA_HOME)/include -DMATPOW_CUDA_HOME='"$(CUDA_HOME)"')
+    $(if $(CUDA_HOME),-idirafter '$(CUDA_HOME)/include' \
+        -DMATPOW_CUDA_HOME='"$(shell realpath -s '$(CUDA_HOME)')"')
 COMPILE = $(CC) $(LANGUAGE) -fopenmp -fPIC -ffp-contract=off $(CFLAGS)
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 LDLIBS := -lm -ldl
@@ -16,7 +17,8 @@ LDLIBS := -lm -ldl
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 # Without the toolkit, or without its cuBLAS, stand-ins say what to install.
 UNUSED := $(if $(CUDA_HOME),host/device/no_cuda.c,$(wildcard host/device/cuda/*.c)) \
-    $(if $(wildcard $(CUDA_HOME)/include/cublas_v2.h),host/device/no_blas.c,host/device/cuda/blas.c)
+    $(if $(shell ls '$(CUDA_HOME)/include/cublas_v2.h' 2>/dev/null),host/device/no_blas.c, \
+        host/device/cuda/blas.c)
 LIBRARY_SOURCES := $(filter-out $(UNUSED),$(wildcard src/*/*.c host/device/*.c host/device/*/*.c \
     host/run/*.c host/run/*/*.c host/compare/*.c))
 IO_SOURCES := $(wildcard host/io/*.c)
@@ -101,11 +103,12 @@ uninstall:
 # What is fetched changes how things are built, so each of these goes on in a second make.
 run:
 	@if test -e /dev/nvidiactl || test -e /dev/dxg; then scripts/fetch-deps cuda; fi
+	@scripts/fetch-deps archive gmp
 	@$(MAKE) --no-print-directory all
 	./$(COMMAND) graph.mtx 50 --compare
 
 deps:
-	scripts/fetch-deps cuda cuda12 nvdisasm archive
+	scripts/fetch-deps cuda cuda12 nvdisasm archive gmp
 
 clean:
 	$(RM) -r $(BUILD) $(COMMAND)

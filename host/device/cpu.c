@@ -88,22 +88,43 @@ static void unload(Device *device, Module *module)
     free(library);
 }
 
-/* The team is always the same size, because OpenMP ends the threads that a smaller one leaves. */
+/* Returns how much sooner one thread would have finished, which is negative if all goes well. The
+ * team is always the same size, because OpenMP ends the threads that a smaller one leaves. */
+static double run_as_team(int threads, const Module *module, const uint64_t *arguments,
+                          int64_t first, int64_t blocks)
+{
+    KernelFunction *function = (KernelFunction *)module->function;
+    const Library *library = module->library;
+    double start = now(), working = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : working)
+    {
+        char *scratch = library->scratch + omp_get_thread_num() * library->stride;
+        double joined = now();
+#pragma omp for schedule(dynamic) nowait
+        for (int64_t block = first; block < blocks; block++)
+            function(arguments, block, scratch);
+        working += now() - joined;
+    }
+    return now() - start - working;
+}
+
+/* When another program has one of its cores, a team waits out a time slice at each barrier, however
+ * short the launch. After such a wait the caller works alone for a while, in proportion to it. */
 static bool launch(Device *device, Queue *queue, const Module *module, int64_t blocks,
                    const uint64_t *arguments, int argument_count, bool follows, Error *error)
 {
     (void)queue, (void)argument_count, (void)follows, (void)error;
+    const double time_slice = 1e-3, patience = 8;
     KernelFunction *function = (KernelFunction *)module->function;
     const Library *library = module->library;
+    Cpu *cpu = (Cpu *)device;
     int threads = device->target.processors;
-    if (blocks == 1 || threads == 1) {
-        for (int64_t block = 0; block < blocks; block++)
-            function(arguments, block, library->scratch);
-        return true;
-    }
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (int64_t block = 0; block < blocks; block++)
-        function(arguments, block, library->scratch + omp_get_thread_num() * library->stride);
+    int64_t block = 0;
+    while (block < blocks && (threads == 1 || block + 1 == blocks || now() < cpu->alone_until))
+        function(arguments, block++, library->scratch);
+    double lost = block < blocks ? run_as_team(threads, module, arguments, block, blocks) : 0;
+    if (lost > time_slice)
+        cpu->alone_until = now() + patience * lost;
     return true;
 }
 

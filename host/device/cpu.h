@@ -8,6 +8,7 @@ typedef struct {
     Path cc;             /* empty if there is no compiler */
     char release[64];    /* tells one build of the compiler from another, without running it */
     char features[4096]; /* what -march=native means here */
+    double alone_until;  /* launches take one thread until this time */
 } Cpu;
 
 /* Fills in the name, the features and the target. */

@@ -18,7 +18,7 @@ $(shell mkdir -p $(BUILD)/mpi)$(file >$(BUILD)/mpi/option,MPI=$(MPI))
 endif
 $(call objects,host/cli/main.c host/mpi/main.c): $(BUILD)/mpi/option
 
-MPI_COMMAND := $(abspath $(BUILD))/mpi/matpow_gpu
+MPI_COMMAND := $(BUILD)/mpi/matpow_gpu
 APT := $(if $(filter 0,$(shell id -u)),,sudo -n) env DEBIAN_FRONTEND=noninteractive apt-get -qq
 
 .PHONY: open-mpi mpi-command test-mpi bench-ranks
@@ -35,9 +35,8 @@ mpi-command: open-mpi $(COMMAND)
 	@$(MAKE) -s --no-print-directory MPI=1 COMMAND=$(MPI_COMMAND) $(MPI_COMMAND)
 
 test-mpi: mpi-command sim
-	@LD_LIBRARY_PATH=$(abspath $(BUILD))/sim MATPOW_CACHE=$(abspath $(BUILD))/cache \
-	    MATPOW_COMMAND=$(abspath $(COMMAND)) MATPOW_MPI_COMMAND=$(MPI_COMMAND) \
-	    PYTHONPATH=.deps/peers python3 -B -m pytest -q -p no:cacheprovider tests/mpi $(PYTEST_FLAGS)
+	@$(call simulated,$(BUILD),$(COMMAND)) MATPOW_MPI_COMMAND='$(abspath $(MPI_COMMAND))' \
+	    PYTHONPATH=.deps/peers python3 -B -m pytest -q -p no:cacheprovider tests/mpi $(PYTEST)
 
 bench-ranks: mpi-command
 	@PYTHONPATH=.deps/peers python3 bench/ranks.py $(MPI_COMMAND)

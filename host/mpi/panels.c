@@ -5,16 +5,16 @@
 #include "io/allocate.h"
 #include "mpi/power.h"
 
-/* Windows are equal, so that the last wastes little, and high enough for several panels. */
-static int64_t window_height(const Team *team, const matpow_power_job *job, int64_t rows)
+/* Windows are equal, so that the last wastes little, and large enough for several panels. */
+int64_t window_lines(const Team *team, const matpow_power_job *job, int64_t lines, double bytes)
 {
-    enum { CPU_WINDOW = 16 << 20, GPU_WINDOW = 256 << 20, ROWS_A_THREAD = 64 };
-    double row_bytes = (double)(job->size * type_width(job->type)) * (1 + job->exponent_count);
+    enum { GPU_WINDOW = 256 << 20, LINES_A_THREAD = 64 };
+    double line_bytes = (double)(job->size * type_width(job->type)) * (1 + job->exponent_count);
     bool gpu = strcmp(team->run.device.kind, "cuda") == 0;
-    double wanted = fmax((gpu ? GPU_WINDOW : CPU_WINDOW) / row_bytes,
-                         ROWS_A_THREAD * larger(team->request.machine.threads, 1));
-    int64_t most = larger(1, (int64_t)fmin(wanted, team_memory(team) / 4 / row_bytes));
-    return divide_up(rows, divide_up(rows, most));
+    double wanted = fmax((gpu ? GPU_WINDOW : bytes) / line_bytes,
+                         LINES_A_THREAD * larger(team->request.machine.threads, 1));
+    int64_t most = larger(1, (int64_t)fmin(wanted, team_memory(team) / 4 / line_bytes));
+    return divide_up(lines, divide_up(lines, most));
 }
 
 static void set_units(Band units, double value)
@@ -23,23 +23,23 @@ static void set_units(Band units, double value)
         store_value(units.cells, units.type, row * units.n + units.rows.first + row, value);
 }
 
-static bool plan_window(Run *run, matpow_power_job job, int64_t height, Error *error)
+bool plan_window(Run *run, matpow_power_job job, matpow_question side, int64_t lines, Error *error)
 {
     const Matrix *matrix = &run->matrix;
     job.strategy.method = MATPOW_STEP;
-    matpow_sparse_job sparse = {job,         matrix->entries, matrix->from,        matrix->to,
-                                MATPOW_ROWS, height,          .same_weights = true};
+    matpow_sparse_job sparse = {job, matrix->entries, matrix->from, matrix->to, side, lines, true};
     return run_adopt(run, matpow_plan_sparse(run->context, &sparse, error));
 }
 
 bool rows_by_steps(Team *team, matpow_power_job job, Share rows, TakeRows *take, void *state,
                    Error *error)
 {
+    enum { WINDOW = 16 << 20 };
     Run *run = &team->run;
-    int64_t height = window_height(team, &job, rows.count), end = rows.first + rows.count;
+    int64_t height = window_lines(team, &job, rows.count, WINDOW), end = rows.first + rows.count;
     int64_t bytes = height * job.size * type_width(job.type);
     char *units = io_allocate(1 + job.exponent_count, bytes, error);
-    bool done = units && plan_window(run, job, height, error);
+    bool done = units && plan_window(run, job, MATPOW_ROWS, height, error);
     if (done)
         fill_cells(units, job.type, height * job.size, run->semiring.zero);
     for (int64_t first = rows.first; done && first < end; first += height) {
@@ -77,7 +77,7 @@ static bool make_rows(Parts *parts, void *state, Error *error)
     return rows_by_steps(parts->team, *panels->job, parts->share, put_rows, state, error);
 }
 
-bool power_by_panels(Parts *parts, const matpow_power_job *job, Balance balance, Error *error)
+bool power_by_rows(Parts *parts, const matpow_power_job *job, Balance balance, Error *error)
 {
     if (balance == BY_ROWS)
         run_note(&parts->team->run, "%s", rescaled_note);

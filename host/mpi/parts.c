@@ -85,6 +85,14 @@ static bool write_cells_at(const Parts *parts, int64_t first, int64_t count, con
     return written;
 }
 
+bool parts_write(Parts *parts, Share cells, const void *data, Error *error)
+{
+    double start = seconds_now();
+    bool written = write_cells_at(parts, cells.first, cells.count, data, error);
+    parts->team->run.write_seconds += seconds_now() - start;
+    return written;
+}
+
 bool parts_put(Parts *parts, int64_t table, Share lines, const void *data, Error *error)
 {
     int64_t each = parts->line_bytes;
@@ -95,12 +103,9 @@ bool parts_put(Parts *parts, int64_t table, Share lines, const void *data, Error
         memcpy(parts->kept + line * each, data, lines.count * each);
         return true;
     }
-    double start = seconds_now();
     int64_t length = each / (int64_t)cell_width(&parts->cells);
-    bool written = write_cells_at(parts, (table * parts->lines + lines.first) * length,
-                                  lines.count * length, data, error);
-    parts->team->run.write_seconds += seconds_now() - start;
-    return written;
+    Share cells = {(table * parts->lines + lines.first) * length, lines.count * length};
+    return parts_write(parts, cells, data, error);
 }
 
 /* Each rank opens the file for itself: one that cannot would leave the others waiting. */

@@ -28,4 +28,7 @@ bool parts_make(Parts *parts, bool (*make)(Parts *parts, void *state, Error *err
 /* Any rank may, at any time. It also fails, with no error, once another rank has failed. */
 bool parts_put(Parts *parts, int64_t table, Share lines, const void *data, Error *error);
 
+/* Where the parts have a path, a rank may instead write any run of the result's cells. */
+bool parts_write(Parts *parts, Share cells, const void *data, Error *error);
+
 void parts_free(Parts *parts);

@@ -183,7 +183,7 @@ static bool power_of_one(Parts *parts, const PowerOrder *order, Error *error)
                                error))
         return false;
     if (should_step(job, matrix, balance))
-        return power_by_panels(parts, job, balance, error);
+        return power_by_steps(parts, job, balance, error);
     team->declined =
         is_told_to_step(&job->strategy) ? "this power by steps" : obstacle_to_squaring(job);
     return !team->declined && power_by_squaring(parts, order, error);

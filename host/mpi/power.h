@@ -6,6 +6,10 @@
 
 /* ---- panels.c ---- */
 
+/* How many of its rows or columns a rank steps at once, where a CPU's window has these bytes. */
+int64_t window_lines(const Team *team, const matpow_power_job *job, int64_t lines, double bytes);
+bool plan_window(Run *run, matpow_power_job job, matpow_question side, int64_t lines, Error *error);
+
 /* Is given some rows of the power with this place in the job's list. */
 typedef bool TakeRows(void *state, int power, Band rows, Error *error);
 
@@ -13,7 +17,12 @@ typedef bool TakeRows(void *state, int power, Band rows, Error *error);
 bool rows_by_steps(Team *team, matpow_power_job job, Share rows, TakeRows *take, void *state,
                    Error *error);
 
-bool power_by_panels(Parts *parts, const matpow_power_job *job, Balance balance, Error *error);
+bool power_by_rows(Parts *parts, const matpow_power_job *job, Balance balance, Error *error);
+
+/* ---- columns.c ---- */
+
+/* The same power, by its columns where that is much less work, and otherwise by its rows. */
+bool power_by_steps(Parts *parts, const matpow_power_job *job, Balance balance, Error *error);
 
 /* ---- squaring.c ---- */
 

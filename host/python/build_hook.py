@@ -17,6 +17,8 @@ class Make(BuildHookInterface):  # type: ignore[misc]
             sys.exit(
                 "For a working copy, `make python` and put build/python on PYTHONPATH."
             )
+        # GMP's header is all that may be missing: the library comes with the compiler.
+        subprocess.run(["scripts/fetch-deps", "gmp"], cwd=self.root, check=True)
         jobs = f"-j{len(os.sched_getaffinity(0))}"
         make = ["make", jobs, f"PYTHON={sys.executable}", "python", "matpow_gpu"]
         subprocess.run(make, cwd=self.root, check=True)

@@ -58,11 +58,17 @@ PyObject *raise_error(const matpow_error *error, bool solves)
     return NULL;
 }
 
-PyObject *take_bytes(void *data, size_t size)
+static void free_block(PyObject *capsule)
 {
-    PyObject *bytes = PyByteArray_FromStringAndSize(data, (Py_ssize_t)size);
-    free(data);
-    return bytes;
+    free(PyCapsule_GetPointer(capsule, "matpow_block"));
+}
+
+PyObject *take_bytes(void *data, Py_ssize_t size)
+{
+    PyObject *owner = data ? PyCapsule_New(data, "matpow_block", free_block) : Py_NewRef(Py_None);
+    if (!owner)
+        free(data);
+    return Py_BuildValue("Nkn", owner, (unsigned long)data, size);
 }
 
 PyObject *take_text(char *text)
@@ -74,7 +80,7 @@ PyObject *take_text(char *text)
 
 PyObject *take_integers(matpow_integers integers)
 {
-    size_t size = integers.count * integers.length * sizeof *integers.words;
+    Py_ssize_t size = integers.count * integers.length * sizeof *integers.words;
     return Py_BuildValue("NL", take_bytes(integers.words, size), integers.length);
 }
 

@@ -25,8 +25,8 @@ int to_sparse_job(PyObject *tuple, void *job);
 /* Returns NULL. `solves` says that no answer means a singular matrix or the like, not overflow. */
 PyObject *raise_error(const matpow_error *error, bool solves);
 
-/* These free what they are given. */
-PyObject *take_bytes(void *data, size_t size);
+/* What these are given is theirs to free. Bytes are not copied: they become a Block. */
+PyObject *take_bytes(void *data, Py_ssize_t size);
 PyObject *take_text(char *text);
 PyObject *take_integers(matpow_integers integers);
 

@@ -10,6 +10,12 @@ NATIVE_OBJECTS := $(call objects,$(wildcard host/python/*.c))
 python: $(PACKAGE)/_native.abi3.so \
     $(patsubst host/python/matpow/%,$(PACKAGE)/%,$(wildcard host/python/matpow/*.*))
 
+.PHONY: python-headers
+python-headers:
+	@test -e '$(PYTHON_INCLUDE)/Python.h' || \
+	    { echo 'This needs the headers of $(PYTHON); on Debian, install python3-dev.' >&2; exit 1; }
+
+$(NATIVE_OBJECTS): | python-headers
 $(NATIVE_OBJECTS): COMPILE += -isystem '$(PYTHON_INCLUDE)' -fvisibility=hidden
 lint: LANGUAGE += -isystem '$(PYTHON_INCLUDE)'
 

@@ -4,5 +4,5 @@
 test-install: all python sim
 	@scripts/fetch-deps peers
 	@$(call simulated,$(BUILD),$(COMMAND)) CUDA_HOME='$(CUDA_HOME)' \
-	    PYTHONPATH=$(abspath $(BUILD))/python:$(abspath .deps/peers) \
+	    PYTHONPATH='$(abspath $(BUILD))/python:$(abspath .deps/peers)' \
 	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/python $(PYTEST)

@@ -16,6 +16,7 @@ from ._numbers import (
     Array,
     choose_numbers,
     read_array,
+    read_block,
     read_integers,
     read_modulus,
     unsigned,
@@ -47,7 +48,7 @@ def path(
     job = make_job(form.shape, series, numbers, Pattern(form, indices).edges())
     ends = read_node(source, form.shape[0]), read_node(target, form.shape[0])
     nodes = _native.find_path(job, numbers.take(values, F64), *ends)
-    return np.frombuffer(nodes, np.int32).tolist() or None
+    return read_block(nodes, np.int32).tolist() or None
 
 
 def term(

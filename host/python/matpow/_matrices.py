@@ -98,7 +98,12 @@ class Pattern:
 
 
 def like(a: Any, rows: Array, columns: Array, values: Array) -> Any:
-    """A sparse array, or a sparse matrix, whichever `a` is."""
+    """A sparse array, or a sparse matrix, whichever `a` is, of entries in order."""
     sparse = sys.modules["scipy.sparse"]
     kind = sparse.csr_matrix if isinstance(a, sparse.spmatrix) else sparse.csr_array
-    return kind((values, (rows, columns)), shape=a.shape)
+    starts = np.searchsorted(rows, np.arange(a.shape[0] + 1, dtype=rows.dtype))
+    if len(rows) < 1 << 31:
+        starts = starts.astype(columns.dtype)  # or scipy would widen the columns
+    result = kind((values, columns, starts), shape=a.shape)
+    result.has_canonical_format = True
+    return result

@@ -5,8 +5,9 @@ from typing import Any, NewType, TypeAlias
 import numpy as np
 
 _Array: TypeAlias = np.ndarray[Any, Any] | None
+_Block: TypeAlias = tuple[object, int, int]
 _Tuple: TypeAlias = tuple[Any, ...]
-_Integers: TypeAlias = tuple[bytearray, int]  # the words, and how many each has
+_Integers: TypeAlias = tuple[_Block, int]  # the words, and how many each has
 Handle = NewType("Handle", object)
 
 VERSION: str
@@ -38,10 +39,10 @@ def report(plan: Handle, /) -> _Tuple: ...
 def describe_semiring(name: str | None, /) -> tuple[float, float, bool, bool]: ...
 def sparse_entries(
     job: _Tuple, weights: _Array, most: int, /
-) -> tuple[bytearray, bytearray, bytearray] | None: ...
+) -> tuple[_Block, _Block, _Block] | None: ...
 def find_path(
     job: _Tuple, weights: _Array, source: int, target: int, /
-) -> bytearray: ...
+) -> _Block: ...
 def find_term(
     order: int, coeffs: _Array, init: _Array, type: int, modulus: int, k: int, /
 ) -> _Integers | float: ...

@@ -13,6 +13,7 @@ from . import _native
 Array: TypeAlias = np.ndarray[Any, Any]
 DType: TypeAlias = np.dtype[Any]
 Exponents: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
+Block: TypeAlias = tuple[object, int, int]  # the owner of some bytes, where, how many
 
 # In the order of matpow_type.
 TYPES: list[DType] = [np.dtype(code) for code in ("f8", "f4", "i8", "c16", "c8")]
@@ -144,12 +145,32 @@ def choose_numbers(
     return Numbers(working, result, semiring, modulus, zero, one)
 
 
-def read_integers(words: bytearray, length: int) -> Array:
+class _Borrowed:
+    """numpy keeps this, and so the owner, for as long as an array views it."""
+
+    def __init__(self, block: Block, dtype: DType) -> None:
+        self._owner, address, size = block
+        self.__array_interface__ = {
+            "version": 3,
+            "typestr": dtype.str,
+            "shape": (size // dtype.itemsize,),
+            "data": (address, False),
+        }
+
+
+def read_block(block: Block, dtype: Any) -> Array:
+    """What the library allocated, as an array and with no copy."""
+    if not block[2]:
+        return np.empty(0, dtype)
+    return np.asarray(_Borrowed(block, np.dtype(dtype)))
+
+
+def read_integers(block: Block, length: int) -> Array:
     """What matpow_integers holds, as int64 or else as Python's integers."""
     if length <= 1:
-        return np.frombuffer(words, I64)
-    view, step = memoryview(words), 8 * length
-    starts = range(0, len(words), step)
+        return read_block(block, I64)
+    view, step = read_block(block, np.uint8).data, 8 * length
+    starts = range(0, len(view), step)
     integers = (
         int.from_bytes(view[i : i + step], "little", signed=True) for i in starts
     )

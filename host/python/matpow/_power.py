@@ -12,6 +12,7 @@ from ._numbers import (
     Array,
     Exponents,
     read_array,
+    read_block,
     read_exponents,
     read_integers,
     read_modulus,
@@ -208,11 +209,10 @@ class Plan:
         )
         if not found:
             return None
-        rows, columns = (
-            np.frombuffer(found[0], np.int32),
-            np.frombuffer(found[1], np.int32),
+        rows, columns, entries = map(
+            read_block, found, (np.int32, np.int32, numbers.weights)
         )
-        return rows, columns, numbers.give(np.frombuffer(found[2], numbers.weights))
+        return rows, columns, numbers.give(entries)
 
 
 def _answer(a: Any, matrix: Matrix, k: Chain, options: dict[str, Any]) -> Any:
