@@ -151,3 +151,10 @@ TEST(published_complex_files)
                   "0.709+0.34j\t0.679+0.751j\t0.118+0.699j\n");
     expect_error("$M $D/format/unsupported/eye3_complex.mtx 9", 3, "a walk cannot take complex");
 }
+
+TEST(rates_that_may_not_be_meant_as_typed_get_a_note)
+{
+    expect_mention("printf '.333 .666\\n.5 .5' | $M power - 9 --json" CPU, "between 0.999 and 1,");
+    expect_mention("printf '99.5 .5\\n0 100' | $M power - 9 --json" CPU, "are percentages");
+    expect_mention("printf ',A,D\\nA,.9,.1\\nD,,' | $M power - 9 --json" CPU, "'D' is empty");
+}

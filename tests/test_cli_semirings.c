@@ -271,3 +271,28 @@ TEST(values_and_flags_that_a_semiring_lacks_are_refused)
     expect_error("$M power $T/in 2 --semiring plus-min", 2, "plus-min");
     expect_error("echo a b nan | $M power - 2 --format edges " MIN_PLUS, 3, "nan");
 }
+
+TEST(integer_weights_are_never_rounded)
+{
+    scratch_text("in", "a a 3\na b 1\nb b 0\n");
+    expect_output("$M power $T/in 1e18 --from a --to b -q " MIN_PLUS " | cut -f2", "b\n1\n");
+    expect_error("$M power $T/in 1e18+1 " MIN_PLUS, 5, "reaches 2^53");
+    expect_error("$M power $T/in 40 --semiring max-times --device cpu", 5, "--dtype f64");
+    expect_mention("$M power $T/in 1e18+1 --dtype f64 " MIN_PLUS, "A^(1e18+1) of");
+    expect_error("printf '3 inf\\n1 0' | $M power - 1e18 " MIN_PLUS, 5, "2^53");
+    scratch_text("in", "a b 9007199254740993\nb c -9007199254740992\n");
+    expect_error("$M power $T/in 2 " MIN_PLUS, 5, "may reach 2^53");
+    expect_success("seq 400 | sed 's/.*/& & 3/' > $T/loops");
+    expect_error("$M power $T/loops 1e18 -o $T/out.mtx " MIN_PLUS, 5, "2^53");
+    expect_error("$M power $T/loops 1e18 --memory 1M -o $T/out.npy " MIN_PLUS, 6,
+                 "too large to square");
+    expect_error("$M power $T/loops 40 --memory 1M -o $T/out.npy --semiring max-times --device cpu",
+                 5, "2^53");
+}
+
+TEST(counts_become_probabilities_for_the_likeliest_path)
+{
+    expect_mention("printf 'a b 3\\na c 1\\nb c 1\\nb a 1' | $M closure - --semiring max-times "
+                   "--normalize --from a --to c --json --device cpu",
+                   "\"value\": 0.375, \"path\": [\"a\", \"b\", \"c\"]");
+}

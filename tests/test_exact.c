@@ -96,8 +96,7 @@ static void expect_refusal(matpow_context *context, Case c)
     matpow_error error = {0};
     matpow_integers result;
     CHECK(!matpow_run_exact(plan, c.entries, c.vectors, &result, &error) && !result.words);
-    CHECK_THAT(error.status == MATPOW_NO_RESOURCE && strstr(error.message, "--dtype f64") &&
-                   strstr(error.message, "--mod"),
+    CHECK_THAT(error.status == MATPOW_NO_RESOURCE && strstr(error.message, "floats or a modulus"),
                "%s", error.message);
     CHECK(matpow_report_of(plan)->launches < 1000);
     matpow_free(plan);

@@ -210,11 +210,28 @@ TEST(a_faulty_table_is_not_taken_for_edges)
         {",a,b\na,1,0\nc,0,1\n", "in:3: expected a row named as one of the columns, found 'c'"},
         {",a,b\na,1,0\na,0,1\n", "in:3: there are two rows for 'a'"},
         {",a,b\na,1,0\nb,0,1\nTotal,1,1\n", "3 rows and 2 columns is not square"},
-        {",a,b,note\na,1,0,fine\nb,0,1,good\n", "2 rows and 3 columns is not square"},
+        {",a,b,note\na,1,0,fine\nb,0,1,good\n", "in:2: expected a finite number, found 'fine'"},
         {",a,b\na,1,0\nb,0,1,1\n", "in:3: expected the end of the row"},
     };
     for (int i = 0; i < LENGTH(cases); i++)
         expect_bad_text(cases[i][0], plain, cases[i][1]);
+}
+
+TEST(rates_are_read_as_a_report_prints_them)
+{
+    static const char *const texts[] = {
+        "One-year rates,,,\n,,,\nFrom/To,A,B,D\nA,75%,25%,0%\nB,12.5%,50%,37.5%\n",
+        "Table 21\nFrom / To A B D\nA 75.00 25.00 -\nB 12.50 50.00 37.50\nSource: us, 2024.\n",
+        "Rates (%)\nRating;A;B;D\nA;75;25;\u2013\nB;12,5;50;37,5\nD;-;-;100\n",
+        "\tA\tB\tD\tTotal\nB\t.125\t.5\t.375\t1\nA\t.75\t.25\t\t1\n\nRounded.\t\t\t\t\n",
+    };
+    for (int i = 0; i < LENGTH(texts); i++)
+        expect_text(texts[i], plain, "A B D: 0.75 0.25 0; 0.125 0.5 0.375; 0 0 1");
+    expect_text(",A,B\nA,75,25\nB,0,100\n", plain, "A B: 75 25; 0 100");
+    expect_bad_text(",A,B,C\nA,.5,.5,0\nB,0,.5,.5\n", plain, "the column 'C' has no row");
+    expect_bad_text(",A,B,D\nA,0,1,1\nB,1,0,0\n", plain, "the column 'D' has no row");
+    expect_bad_text(",A,B,D\nA,.5,.5,0\nB,0,.5,.5\nD,n/a,n/a,n/a\n", plain, "in:4: expected a");
+    expect_bad_text(",A,B\nA,.5,.5\nSee below\nB,0,1\n", plain, "in:3: expected a row named");
 }
 
 TEST(options_change_the_graph)

@@ -134,6 +134,8 @@ TEST(expressions_are_simplified_and_symbols_stay_text)
                  {"s t $(x)|[y]", "\\$\\(x\\)\\|\\[y]\n"},
                  {"A title\\nFrom,To,Symbol\\r\\ns,u,\",\"\\r\\n\\r\\nu,t,\"\"\"\"", ",\"\n"},
                  {"s u ,\\nu t \" \"", ", \n"},
+                 {"state symbol next\\ns a u\\nu b t", "ab\n"},
+                 {"note,label,to,from\\nx,a,u,s\\n,b,t,u", "ab\n"},
                  {"s t <eps>", "^$\n"}};
     for (int i = 0; i < LENGTH(cases); i++) {
         const Printed *printed =
@@ -152,4 +154,11 @@ TEST(what_is_no_automaton_or_too_large_is_refused)
     expect_error("for i in $(seq 40); do seq 40 | sed \"s/.*/$i & x$i.&/\"; done | $M regex - "
                  "--from 1 --to 2",
                  6, "too large");
+}
+
+TEST(json_has_the_expression_as_its_value)
+{
+    expect_mention("echo s t . | $M regex - --from s --to t --json", "\"value\": \"\\\\.\", ");
+    expect_mention("printf 's t a\\nT s b' | $M regex - --from s --to t --json",
+                   "\"notes\": [\"'t' and 'T' are different states\"]");
 }

@@ -69,7 +69,7 @@ TEST(residues_match_stepping)
 {
     static const uint64_t moduli[] = {1,         2,          10,         1 << 24,
                                       998244353, 1ULL << 56, 1ULL << 62, INT64_MAX};
-    static const int64_t orders[] = {1, 2, 3, 4, 5, 8, 9, 17, 64, 65, 66, 300};
+    static const int64_t orders[] = {1, 2, 3, 4, 5, 8, 9, 17, 66, 341, 513};
     uint64_t seed = 1;
     for (int i = 0; i < LENGTH(moduli); i++)
         for (int j = 0; j < 2 * LENGTH(orders); j++)
@@ -122,7 +122,7 @@ TEST(short_terms_at_huge_exponents)
     CHECK(find_word(3, (int64_t[]){4, -5, 2}, (int64_t[]){1, 2, 3}, 0, HUGE_K) ==
           (int64_t)HUGE_K + 1);
     expect_failure((matpow_recurrence){2, (int64_t[]){3, -2}, (int64_t[]){7, 8}, MATPOW_I64},
-                   HUGE_K, MATPOW_NO_RESOURCE, "--mod");
+                   HUGE_K, MATPOW_NO_RESOURCE, "a modulus");
 }
 
 /* The initial terms look like 0, 0 modulo the prime that the search for a shorter rule uses. */

@@ -93,6 +93,8 @@ static void print_answer(const Run *run)
     char room[NUMBER_ROOM];
     if (run->value)
         printf(", \"value\": %s", run->value);
+    if (run->expression)
+        print_string(", \"value\": ", run->expression);
     if (!run->has_path)
         return;
     fputs(", \"path\": [", stdout);

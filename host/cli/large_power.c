@@ -97,6 +97,9 @@ static bool plan_window(Run *run, matpow_sparse_job *job, Error *error)
             return true;
         if (planned && job->width == 1)
             return fail(error, MATPOW_NO_RESOURCE, "not enough memory for one row of the result");
+        if (problem.status == MATPOW_USAGE && !needs_a_plan(run->request))
+            return fail(error, MATPOW_NO_RESOURCE,
+                        "the matrix is too large to square in memory, and %s", problem.message);
         if (!planned && (job->width == 1 || problem.status != MATPOW_NO_RESOURCE))
             return pass_on(&problem, error);
         run_drop_plan(run);
@@ -132,6 +135,8 @@ static bool put_windows(FILE *file, const void *what, Error *error)
     int64_t n = run->matrix.rows;
     for (int64_t i = 0; run->semiring.zero != 0 && i < stream->height * n; i++)
         store_value(stream->units, stream->result->type, i, run->semiring.zero);
+    Cells window = {stream->answers, .type = stream->result->type};
+    cells_add_axis(&window, (Axis){cells_tables(stream->result) * stream->height * n});
     put_npy_header(file, stream->result);
     off_t data = ftello(file);
     progress_begin(&run->progress, divide_up(n, stream->height));
@@ -139,7 +144,7 @@ static bool put_windows(FILE *file, const void *what, Error *error)
         int64_t rows = smaller(stream->height, n - first);
         set_units(stream, first, rows, run->semiring.one);
         if (!power_run(run, stream->units, stream->answers, error) ||
-            !run_check_agreement(run, error))
+            !run_check_agreement(run, error) || !power_check_digits(run, &window, error))
             return false;
         set_units(stream, first, rows, run->semiring.zero);
         double start = seconds_now();

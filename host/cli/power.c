@@ -71,6 +71,8 @@ static bool spell_value(Run *run, const Cells *result, Error *error)
 bool power_deliver(Run *run, const Cells *result, Error *error)
 {
     const Request *request = run->request;
+    if (!power_check_digits(run, result, error))
+        return false;
     if (request->output && (result->data || result->entries) && run_agrees(run)) {
         double start = seconds_now();
         if (!write_cells(request->output, result, error))
@@ -211,14 +213,12 @@ static bool ask(Run *run, const Question *question, Error *error)
 void power_reword(const Run *run, Error *error)
 {
     char room[NUMBER_ROOM], *end = error->message + sizeof error->message;
-    bool too_large = error->status == MATPOW_NO_RESOURCE && run->plan;
     if (error->node > 0 && error->node <= run->matrix.nodes.count) {
         char *number = strrchr(error->message, ' ') + 1;
         snprintf(number, end - number, "%s", node_label(&run->matrix.nodes, error->node - 1, room));
         error->node = 0;
-    } else if (too_large && is_exact(run) && !strstr(error->message, "--mod")) {
-        char *rest = strchr(error->message, '\0');
-        snprintf(rest, end - rest, "; --dtype f64 or --mod keeps integers short");
+    } else if (run->plan && is_exact(run)) {
+        advise_short_numbers(error);
     }
 }
 

@@ -33,6 +33,12 @@ bool power_deliver(Run *run, const Cells *result, Error *error);
 /* Puts the library's error in the user's terms. */
 void power_reword(const Run *run, Error *error);
 
+/* ---- power_digits.c ---- */
+
+/* Before the work and after it, these refuse integers that a semiring's floats would round. */
+bool power_watch_digits(Run *run, const Question *question, Error *error);
+bool power_check_digits(const Run *run, const Cells *result, Error *error);
+
 /* ---- power_path.c ---- */
 
 /* Keeps it in the run, if the question is from one node to one node and the semiring has paths. */

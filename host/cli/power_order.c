@@ -47,8 +47,9 @@ static matpow_type choose_type(const Run *run, const Question *question)
 static bool check_numbers(const Run *run, const Question *question, Error *error)
 {
     const Request *request = run->request;
-    if (request->normalize && !run->semiring.real)
-        return fail(error, MATPOW_USAGE, "--normalize divides, so it takes no --semiring");
+    if (request->normalize && !run->semiring.real && strcmp(request->semiring, "max-times") != 0)
+        return fail(error, MATPOW_USAGE,
+                    "--normalize makes probabilities, so its only --semiring is max-times");
     const char *flag = !run->semiring.real  ? "--semiring"
                        : request->modulus   ? "--mod"
                        : request->normalize ? "--normalize"
@@ -56,6 +57,19 @@ static bool check_numbers(const Run *run, const Question *question, Error *error
     return !flag || !has_complex_input(run, question) ||
            fail(error, MATPOW_BAD_INPUT, "the input is complex, and %s takes only real numbers",
                 flag);
+}
+
+/* Probabilities that were rounded for print gain or lose mass with every step. */
+static void note_drift(Run *run)
+{
+    Range sums = run->summary.sums;
+    double drift = fmax(1 - sums.least, sums.most - 1);
+    if (run->semiring.real && !run->request->normalize && run->summary.weights.least >= 0 &&
+        !has_two_parts(run->matrix.type) && drift > 1e-5 && drift <= 5e-3)
+        run_note(run,
+                 "the rows sum to between %g and %g, and are taken as typed; --normalize "
+                 "makes each sum 1",
+                 sums.least, sums.most);
 }
 
 /* A list for K gives the result an axis even if it has one member, as a stack of one does. */
@@ -95,5 +109,6 @@ bool power_order(Run *run, const Question *question, PowerOrder *order, Error *e
     order->answer = shape_of(run, &order->job, question, true);
     order->result = shape_of(run, &order->job, question, false);
     run->arithmetic = request->modulus ? "modular" : names[type];
-    return check_numbers(run, question, error);
+    note_drift(run);
+    return check_numbers(run, question, error) && power_watch_digits(run, question, error);
 }

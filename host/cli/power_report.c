@@ -9,14 +9,14 @@ static void print_entry_count(int64_t count, FILE *report)
 static void print_operation(const Run *run, FILE *report)
 {
     const Request *request = run->request;
-    bool list = request->exponent_count > 1;
+    const char *k = request->exponent_text;
     if (request->command == CLOSURE)
         fputs(run->semiring.real ? "Closure (I - A)^-1" : "Closure", report);
-    else if (request->sum)
-        print_clause(report, list ? "Sums up to the powers " : "I + A + ... + A^",
-                     request->exponent_text);
+    else if (strpbrk(k, ",."))
+        fprintf(report, "%s %s", request->sum ? "Sums up to the powers" : "Powers", k);
     else
-        print_clause(report, list ? "Powers " : "A^", request->exponent_text);
+        fprintf(report, strpbrk(k + 1, "^+-") ? "%sA^(%s)" : "%sA^%s",
+                request->sum ? "I + A + ... + " : "", k);
 }
 
 void report_title(const Run *run, FILE *report)

@@ -1,6 +1,4 @@
-/* regex. */
-#include <stdlib.h>
-
+/* `regex`: an automaton in, an expression out. */
 #include "cli/run.h"
 #include "io/automaton.h"
 
@@ -16,14 +14,17 @@ static bool print_expression(Run *run, const Automaton *automaton, const Vectors
                             ends->listed,
                             starts->count,
                             ends->count};
-    char *expression = matpow_regex(&job, error);
-    if (!expression)
+    if (!(run->expression = matpow_regex(&job, error)))
         return false;
-    if (strcmp(expression, "a^") == 0)
+    const char *const *twins = automaton->states.twins;
+    if (twins[0])
+        run_note(run, "'%.60s' and '%.60s' are different states", twins[0], twins[1]);
+    if (strcmp(run->expression, "a^") == 0)
         run_note(run, "no word leads from there to there, so this matches nothing");
-    run_print_text(run, expression);
-    fputs(run->request->json ? "" : "\n", stdout);
-    free(expression);
+    if (run->request->json)
+        print_json(run, NULL);
+    else
+        puts(run->expression);
     return true;
 }
 

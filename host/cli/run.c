@@ -30,6 +30,15 @@ bool pass_on(const Error *problem, Error *error)
     return false;
 }
 
+bool advise_short_numbers(Error *error)
+{
+    size_t used = strlen(error->message);
+    if (error->status == MATPOW_NO_RESOURCE)
+        snprintf(error->message + used, sizeof error->message - used,
+                 "; try --dtype f64 or --mod M");
+    return false;
+}
+
 /* info describes a file that any semiring could take. */
 bool run_choose_numbers(Run *run, Error *error)
 {
@@ -165,5 +174,6 @@ void run_free(Run *run)
     matrix_free(&run->matrix);
     run_drop_results(run);
     free(run->value);
+    free(run->expression);
     free(run->path.nodes);
 }

@@ -28,6 +28,7 @@ typedef struct {
     matpow_plan *plan;
     Progress progress;
     const char *arithmetic; /* "f64", "f32", "c128", "c64", "exact" or "modular" */
+    bool watches_digits;    /* floats stand for integers, and must not be rounded */
     int helpers;            /* other processes that share the work */
 
     /* Of all the runs behind one result: their sum, or the worst of them. */
@@ -38,8 +39,9 @@ typedef struct {
     Vectors scores;
     Rank *ranks; /* the best `top` of each query */
     int64_t top;
-    char *value;   /* a result of one number, as JSON, for free() */
-    bool has_path; /* one was looked for */
+    char *value;      /* a result of one number, as JSON, for free() */
+    char *expression; /* for free() */
+    bool has_path;    /* one was looked for */
     matpow_path path;
     double planning_seconds; /* which the library counts again in each run */
     double read_seconds, write_seconds;
@@ -62,6 +64,9 @@ double seconds_now(void);
 
 /* Fails as `problem` did. */
 bool pass_on(const Error *problem, Error *error);
+
+/* Where exact integers ran out of memory, names the flags that avoid them. Returns false. */
+bool advise_short_numbers(Error *error);
 
 /* Sets the semiring and the options for reading, as run_read does first. */
 bool run_choose_numbers(Run *run, Error *error);

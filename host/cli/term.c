@@ -160,17 +160,16 @@ static bool print_term(Run *run, const matpow_recurrence *recurrence, Error *err
 {
     matpow_term term;
     double start = seconds_now();
+    bool exact = recurrence->type == MATPOW_I64 && !recurrence->modulus;
     if (!matpow_find_term(recurrence, run->request->exponents[0], &term, error))
-        return false;
+        return exact && advise_short_numbers(error);
     double found = seconds_now();
     run->value = spell_term(&term, recurrence->type, error);
     free(term.integer.words);
     if (!run->value)
         return false;
     run->device.kind = "cpu";
-    run->arithmetic = recurrence->modulus              ? "modular"
-                      : recurrence->type == MATPOW_I64 ? "exact"
-                                                       : "f64";
+    run->arithmetic = exact ? "exact" : recurrence->modulus ? "modular" : "f64";
     run->work =
         (matpow_report){"square", .products = term.products, .seconds.compute = found - start};
     run->write_seconds = seconds_now() - found;

@@ -8,11 +8,42 @@
 
 enum { FIELDS = 3 };
 
+typedef struct {
+    int from, to, symbol;
+    int64_t count; /* of them all */
+} Columns;
+
+/* Passes a header, which may have its columns in any order, and whatever title is above it. */
+static Columns read_header(Scanner *scanner)
+{
+    enum { LATEST = 4 };
+    Scanner ahead = *scanner;
+    Record record;
+    for (int i = 0; i < LATEST && scan_record(&ahead, &record); i++) {
+        Columns named = {column_named(&record, "from|source|src|state|current|from_state"),
+                         column_named(&record, "to|target|dst|dest|destination|next|next_state|"
+                                               "next state|to_state"),
+                         column_named(&record, "symbol|label|letter|input|char|character"),
+                         record.width};
+        if (named.from != NO_COLUMN && named.to != NO_COLUMN && named.symbol != NO_COLUMN)
+            return *scanner = ahead, named;
+    }
+    return (Columns){0, 1, 2, FIELDS};
+}
+
+static bool is_transition(const Record *record, Columns columns)
+{
+    return record->count > columns.symbol && record->width <= columns.count &&
+           span_size(record_field(record, columns.from)) &&
+           span_size(record_field(record, columns.to));
+}
+
 static int64_t count_transitions(Scanner scanner)
 {
     int64_t count = 0;
+    Columns columns = read_header(&scanner);
     for (Record record; scan_record(&scanner, &record);)
-        count += record.count >= FIELDS && record.width <= FIELDS;
+        count += is_transition(&record, columns);
     return count;
 }
 
@@ -30,19 +61,6 @@ static int64_t choose_separator(Scanner *scanner)
     return most;
 }
 
-/* With whatever title is above it. */
-static void skip_header(Scanner *scanner)
-{
-    enum { LATEST = 4 };
-    Scanner ahead = *scanner;
-    Record record;
-    for (int i = 0; i < LATEST && scan_record(&ahead, &record); i++)
-        if (span_is(record_field(&record, 0), "from|source|src|state") &&
-            span_is(record_field(&record, 1), "to|target|dst|dest|destination|next") &&
-            span_is(record_field(&record, 2), "symbol|label|letter|input|char|character"))
-            *scanner = ahead;
-}
-
 /* In quotes, a quote is doubled. */
 static char *copy_symbol(const Reader *reader, Span field)
 {
@@ -56,21 +74,21 @@ static char *copy_symbol(const Reader *reader, Span field)
     return symbol;
 }
 
-static bool add_transition(const Reader *reader, const Record *record, Automaton *automaton)
+static bool add_transition(const Reader *reader, const Record *record, Columns columns,
+                           Automaton *automaton)
 {
     const char *line = record->start.at;
-    if (record->count < FIELDS || record->width > FIELDS || !span_size(record->fields[0]) ||
-        !span_size(record->fields[1]))
+    if (!is_transition(record, columns))
         return fail_at(reader, line,
                        "expected a state, a state and a symbol; quote a blank or #, and write "
                        "<eps> for no symbol");
-    int64_t from = node_add(&automaton->states, record->fields[0], reader->error);
-    int64_t to = node_add(&automaton->states, record->fields[1], reader->error);
+    int64_t from = node_add(&automaton->states, record->fields[columns.from], reader->error);
+    int64_t to = node_add(&automaton->states, record->fields[columns.to], reader->error);
     if (automaton->states.count > MATPOW_MOST_STATES)
         return fail_at(reader, line, "an automaton has at most %d states", MATPOW_MOST_STATES);
     int64_t i = automaton->count++;
     automaton->from[i] = (int32_t)from, automaton->to[i] = (int32_t)to;
-    automaton->symbols[i] = copy_symbol(reader, record->fields[2]);
+    automaton->symbols[i] = copy_symbol(reader, record->fields[columns.symbol]);
     return from >= 0 && to >= 0 && automaton->symbols[i];
 }
 
@@ -81,9 +99,9 @@ static bool read_transitions(Reader *reader, Automaton *automaton)
     automaton->to = io_allocate(most, sizeof(int32_t), reader->error);
     automaton->symbols = io_allocate(most, sizeof(char *), reader->error);
     bool read = automaton->from && automaton->to && automaton->symbols;
-    skip_header(&reader->scanner);
+    Columns columns = read_header(&reader->scanner);
     for (Record record; read && scan_record(&reader->scanner, &record);)
-        read = add_transition(reader, &record, automaton);
+        read = add_transition(reader, &record, columns, automaton);
     return read && (automaton->count || fail_at(reader, NULL, "expected transitions, found none"));
 }
 

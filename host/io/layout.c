@@ -51,7 +51,7 @@ static const Record *typical_of(const Sample *sample)
     return &sample->records[best];
 }
 
-static int column_named(const Record *header, const char *names)
+int column_named(const Record *header, const char *names)
 {
     for (int i = 0; i < smaller(header->width, KEPT_FIELDS); i++)
         if (span_is(header->fields[i], names))
@@ -84,7 +84,7 @@ static bool labels_rows(const Record *header, const Record *next)
 {
     int corner = header->count >= next->count;
     if (header->width < corner + 2 || header->count + 1 < next->count ||
-        !(number_at(next, 1) || empty_at(next, 1)) ||
+        !(number_at(next, 1) || is_gap(record_field(next, 1))) ||
         (number_at(header, 0) && (corner || header->width <= 3)) || empty_at(header, 1) ||
         spans_alike(record_field(header, corner), record_field(header, corner + 1)))
         return false;
@@ -147,6 +147,21 @@ static bool find_header(Reader *reader, const Sample *sample, Layout *layout, bo
 
 /* ---- A table or an edge list ---- */
 
+/* Under a table with labels on both sides: words, such as "Source: ...", that name no column. */
+static bool is_footnote(const Layout *layout, const Record *record)
+{
+    const Record *header = &layout->above;
+    if (!layout->table || !layout->headed || !layout->labelled || layout->rows == 0 ||
+        number_at(record, 0) || (record->width > 1 && is_numeric(record, 1)) ||
+        2 * count_numbers(record, 1) >= smaller(header->width, KEPT_FIELDS) - 1)
+        return false;
+    Scanner labels = header->start;
+    for (Span label; scan_field(&labels, &label);)
+        if (spans_alike(label, record->fields[0]))
+            return false;
+    return true;
+}
+
 /* Gives up on a list, once it is far longer than it is wide. */
 static void measure(Scanner scanner, Layout *layout)
 {
@@ -154,6 +169,11 @@ static void measure(Scanner scanner, Layout *layout)
     int64_t widest = 0;
     for (Record record;
          (layout->table || layout->rows <= 2 * widest) && scan_record(&scanner, &record);) {
+        if (is_footnote(layout, &record)) {
+            layout->footnote = layout->footnote ? layout->footnote : record.start.at;
+            continue;
+        }
+        layout->footnote = NULL;
         if (layout->rows++ == 0 || record.count < layout->shortest.count)
             layout->shortest = record;
         layout->width = larger(layout->width, record.width);

@@ -106,7 +106,7 @@ bool read_value(Reader *reader, Span field, const char *what, Value *value)
         return fail_at(reader, field.at,
                        "a walk cannot take the %s weight %.*s; --unweighted ignores weights",
                        literal.imaginary ? "complex" : "negative", SHOWN(field));
-    reader->matrix->integers &= literal.integer;
+    reader->matrix->integers &= literal.integer || isinf(literal.value.real);
     if (literal.imaginary)
         reader->matrix->type = MATPOW_C128;
     *value = literal.value;

@@ -105,11 +105,16 @@ typedef struct {
     bool labelled;  /* rows begin with their names */
     int64_t rows, width;
     Record shortest;
+    const char *footnote; /* text under the rows, or NULL */
+    bool totals;          /* the last column holds those */
 } Layout;
 
 char guess_separator(Scanner scanner);
 
-/* From `first` on there are numbers and empty cells, and nothing else. */
+/* An empty cell, or the dash that reports and accounting formats print for nothing. */
+bool is_gap(Span field);
+
+/* From `first` on there are numbers and gaps, and nothing else. */
 bool is_numeric(const Record *record, int first);
 
 /* Leaves the scanner at the data. */
@@ -118,8 +123,20 @@ bool find_layout(Reader *reader, Layout *layout);
 /* The first column has no name: R and pandas number the rows there. */
 bool has_index(const Layout *layout);
 
+/* The first that has one of these "names|in any case", or NO_COLUMN. */
+int column_named(const Record *header, const char *names);
+
 /* Finds the columns of an edge list in a header that has the usual names for them. */
 bool name_columns(const Record *header, EntryFormat *format);
+
+/* ---- rates.c ---- */
+
+/* Such as D or Withdrawn. */
+bool is_final_state(Span name);
+
+/* Whether the table's rows are shares of a whole. If so, percentages become fractions, and a state
+ * whose row was not `seen` keeps all that reaches it. */
+bool settle_rates(const Reader *reader, const Layout *layout, double *cells, const bool *seen);
 
 /* ---- doubts.c ---- */
 

@@ -3,10 +3,16 @@
 
 static const char separators[] = "\t;,| "; /* on a line that has several, the first is likeliest */
 
+bool is_gap(Span field)
+{
+    bool ends_number = field.at < field.end && is_digit(field.end[-1]);
+    return !ends_number && span_is(field, "|-|--|\u2013|\u2014");
+}
+
 bool is_numeric(const Record *record, int first)
 {
     for (int i = first; i < smaller(record->width, KEPT_FIELDS); i++)
-        if (span_size(record->fields[i]) && !is_literal(record->fields[i]))
+        if (!is_gap(record->fields[i]) && !is_literal(record->fields[i]))
             return false;
     return record->count > first;
 }

@@ -10,8 +10,8 @@
 static bool refuse_words(Error *error)
 {
     return fail(error, MATPOW_NO_ANSWER,
-                "the result does not fit in int64; ask for every digit, or use --dtype f64 for "
-                "floats, or --mod M for residues");
+                "the result does not fit in int64; ask for every digit, or use floats "
+                "or a modulus");
 }
 
 bool check_length(const Work *work, double bits)

@@ -93,8 +93,8 @@ static bool take_steps(Work *work)
     const uint64_t most_steps = 1ULL << 32;
     return try_steps(work, work->query.last > most_steps) == DONE ||
            fail(work->error, MATPOW_NO_RESOURCE,
-                "not enough memory to square a matrix of long integers; use --dtype f64 for "
-                "floats, or --mod M for residues");
+                "not enough memory to square a matrix of long integers, "
+                "which floats or a modulus would avoid");
 }
 
 static bool run_on_host(Work *work)

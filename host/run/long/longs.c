@@ -234,7 +234,7 @@ bool check_room(double count, double bits, Error *error)
     double bytes = (count + scratch * fmin(count, omp_get_max_threads())) * bits / 8;
     return bytes < negligible || (bits < longest && bytes < (double)matpow_host_memory() / 2) ||
            fail(error, MATPOW_NO_RESOURCE,
-                "not enough memory for exact integers of %.2g digits or more; use --dtype f64 for "
-                "floats, or --mod M for residues",
+                "not enough memory for exact integers of %.2g digits or more, "
+                "which floats or a modulus would avoid",
                 bits * log10(2));
 }

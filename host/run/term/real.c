@@ -6,7 +6,7 @@
 #include "base/integers.h"
 #include "run/term/term.h"
 
-enum { FIRST_PRECISION = 128, SAFE_BITS = 8, WORTH_THREADS = 100 };
+enum { FIRST_PRECISION = 128, FIRST_CLEAR_BITS = 80, SAFE_BITS = 8, WORTH_THREADS = 100 };
 
 /* Far past any f64, and far short of what GMP's exponents hold. */
 #define WIDEST_EXPONENT (1LL << 40)
@@ -108,21 +108,36 @@ static bool are_close(double a, double b)
     return a == b || (isinf(a) && isinf(b)) || nextafter(a, b) == b;
 }
 
-/* Two precisions may agree on a sum that has cancelled to nothing in both. So the lower one must
- * also have resolved the answer, or else the smallest f64. */
+/* With no negative coefficient nothing cancels in x^k, whose terms are then each within some
+ * k order^2 roundings. Returns the bits that this costs, or 0 if there is no telling. */
+static int64_t bits_lost(const Search *search)
+{
+    const double *coefficients = search->recurrence.coefficients;
+    for (int64_t i = 0; i < search->recurrence.order; i++)
+        if (coefficients[i] < 0)
+            return 0;
+    double order = (double)search->recurrence.order;
+    return (int64_t)log2(8 * (double)search->k * order * order) + 1;
+}
+
+/* Where the loss is unknown, two precisions must agree. They may do so on a sum that has cancelled
+ * to nothing in both. So the lower one must also have resolved the answer, or else the smallest
+ * f64. */
 bool find_real_term(Search *search)
 {
     if (!open_reals(&search->reals, &search->arena))
         return refuse_without_gmp("a recurrence of floats needs", search->error);
     int64_t order = search->recurrence.order, most = larger(1 << 12, (1 << 21) / order);
     double earlier = NAN;
-    for (int64_t precision = FIRST_PRECISION; precision <= most; precision *= 2) {
+    int64_t lost = bits_lost(search), first = lost ? lost + FIRST_CLEAR_BITS : FIRST_PRECISION;
+    for (int64_t precision = first; precision <= most; precision *= 2) {
         if (!check_room(12.0 * (double)order, (double)precision + 512, search->error))
             return false;
         Estimate estimate = estimate_term(search, precision);
         int64_t needed = estimate.largest_part + SAFE_BITS -
                          larger(estimate.size - DBL_MANT_DIG, DBL_MIN_EXP - DBL_MANT_DIG);
-        if (needed <= precision / 2 && are_close(estimate.value, earlier)) {
+        if (lost ? needed + lost <= precision
+                 : needed <= precision / 2 && are_close(estimate.value, earlier)) {
             search->term->real = estimate.value + 0.0; /* which is never -0 */
             return isfinite(estimate.value) ||
                    fail(search->error, MATPOW_NO_ANSWER, "the result overflows f64");
