@@ -109,7 +109,7 @@ static bool power_of_stack(Parts *parts, PowerOrder *order, bool settled, Error 
     if (!load_layers(team, parts->share, settled, error))
         return false;
     if (team->request.normalize && team->run.summary.dangling &&
-        longest_exponent(&order->job) > LONGEST_DRAINING)
+        longest_exponent(&order->job) > MOST_UNSCALED)
         return decline(team, "a long chain that drains into empty rows");
     bool done = parts_make(parts, make_layers, order, error);
     team->run.matrix.dense.shape[0] = parts->lines; /* for the report */

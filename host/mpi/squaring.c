@@ -139,7 +139,7 @@ static bool square(Squarer *squarer, Parts *parts, Error *error)
     if (!balance_of_bands(&team->ranks, squarer->job, band_of(squarer, squarer->bands[BASE]),
                           &squarer->balance, error))
         return false;
-    if (squarer->balance == DRAINING && longest_exponent(squarer->job) > LONGEST_DRAINING)
+    if (squarer->balance == DRAINING && longest_exponent(squarer->job) > MOST_UNSCALED)
         return decline(team, "a long chain that drains into empty rows");
     if (squarer->balance == BY_ROWS || squarer->balance == BY_COLUMNS)
         run_note(&team->run, "%s", rescaled_note);

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/rules.h"
 #include "io/allocate.h"
 
 /* Follows each rank's part of the vector, so that these sums need no collective of their own. */
@@ -26,14 +27,6 @@ typedef struct {
     double *scores, *restarts; /* [own] */
     long double *sums;         /* [own] */
 } Stepper;
-
-uint64_t steps_needed(const matpow_walk_job *job)
-{
-    uint64_t asked = job->tolerance > 0 ? MATPOW_MOST_STEPS : job->steps;
-    double negligible = job->tolerance > 0 ? DBL_EPSILON / 1024 : DBL_TRUE_MIN;
-    double enough = job->damping < 1 ? 2 + log(negligible) / log(job->damping) : INFINITY;
-    return enough < (double)asked ? (uint64_t)enough : asked;
-}
 
 static double *own_part(const Stepper *stepper, double *vector)
 {
@@ -107,13 +100,6 @@ static void take_own(const Stepper *stepper, const Vectors *given, int64_t query
         own[i] = all ? (double)(all[stepper->nodes.first + i] / sum) : 1.0 / n;
 }
 
-/* The residual is at most d times the last change. Half the tolerance is left for rounding. */
-static bool has_settled(const matpow_walk_job *job, Totals totals)
-{
-    double slack = job->damping < 1 ? 1 - job->damping : 1;
-    return job->tolerance > 0 && totals.change <= job->tolerance / 2 * slack;
-}
-
 static bool walk_query(const Stepper *stepper, const Walker *walker, int64_t query, Error *error)
 {
     Run *run = &stepper->team->run;
@@ -123,9 +109,9 @@ static bool walk_query(const Stepper *stepper, const Walker *walker, int64_t que
     int64_t longest = run->work.steps;
     run->work.steps = 0;
     Totals totals = exchange(stepper, 0, false);
-    for (uint64_t left = steps_needed(stepper->job); left > 0; left--) {
+    for (uint64_t left = most_steps(stepper->job); left > 0; left--) {
         totals = step(stepper, totals, error);
-        if (totals.failures > 0 || has_settled(stepper->job, totals))
+        if (totals.failures > 0 || totals.change <= settled_change(stepper->job))
             break;
     }
     run->work.steps = larger(run->work.steps, longest);

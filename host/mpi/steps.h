@@ -4,9 +4,5 @@
 #include "cli/walk.h"
 #include "mpi/graph.h"
 
-/* The steps after which the damping has left nothing that a double could tell, if that is sooner.
- */
-uint64_t steps_needed(const matpow_walk_job *job);
-
 /* Walks each query in turn, and leaves the scores in the first rank's run. It uses the graph up. */
 bool walk_by_steps(Team *team, Graph *graph, Walker *walker, Error *error);

@@ -1,64 +1,12 @@
-/* The library's rule for what is stochastic, for a matrix that the library never sees whole. */
+/* Summing the lines of a matrix that the ranks share, and rescaling them. */
 #include "mpi/stochastic.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "io/allocate.h"
 
-enum { LONGEST_WITHOUT_RESCALING = 64 };
-
 const char rescaled_note[] =
     "The matrix is stochastic, and its powers were rescaled to keep it so.";
-
-/* A row or a column. Its counts are doubles too, so that ranks add it up in one call. */
-typedef struct {
-    double sum, entries, ones, negatives;
-} Line;
-
-uint64_t longest_exponent(const matpow_power_job *job)
-{
-    uint64_t longest = 0;
-    for (int i = 0; i < job->exponent_count; i++)
-        longest = job->exponents[i] > longest ? job->exponents[i] : longest;
-    return longest;
-}
-
-static bool may_rescale(const matpow_power_job *job)
-{
-    matpow_semiring semiring;
-    return job->type <= MATPOW_F32 && job->series == MATPOW_POWER &&
-           longest_exponent(job) > LONGEST_WITHOUT_RESCALING &&
-           matpow_describe_semiring(job->semiring, &semiring, &(Error){0}) && semiring.real;
-}
-
-static void add_to_line(Line *line, double x)
-{
-    *line = (Line){line->sum + x, line->entries + (x != 0), line->ones + (x == 1),
-                   line->negatives + (x < 0)};
-}
-
-/* An exact 1 beside other entries was typed that way, however small they are. */
-static bool sums_to_one(Line line, double slack)
-{
-    return !line.negatives && !(line.ones && line.entries > 1) && fabs(line.sum - 1) <= slack;
-}
-
-/* `lines` is the rows and then the columns. A node with no edges holds nothing that could drift. */
-static Balance judge(const matpow_power_job *job, const Line *lines)
-{
-    double slack = (double)job->size * (job->type == MATPOW_F32 ? FLT_EPSILON : DBL_EPSILON);
-    bool by_rows = true, by_columns = true, drains = true;
-    for (int64_t i = 0; i < job->size; i++) {
-        Line row = lines[i], column = lines[job->size + i];
-        bool isolated = !row.entries && !column.entries;
-        by_rows &= isolated || sums_to_one(row, slack);
-        by_columns &= isolated || sums_to_one(column, slack);
-        drains &= !row.entries || sums_to_one(row, slack);
-    }
-    return by_rows ? BY_ROWS : by_columns ? BY_COLUMNS : drains ? DRAINING : AS_TYPED;
-}
 
 bool balance_of_entries(const matpow_power_job *job, const Matrix *matrix, Balance *balance,
                         Error *error)
@@ -73,7 +21,7 @@ bool balance_of_entries(const matpow_power_job *job, const Matrix *matrix, Balan
         add_to_line(&lines[matrix->from[i]], matrix_value(matrix, i));
         add_to_line(&lines[job->size + matrix->to[i]], matrix_value(matrix, i));
     }
-    *balance = judge(job, lines);
+    *balance = balance_of_lines(job, lines);
     free(lines);
     return true;
 }
@@ -99,7 +47,7 @@ bool balance_of_bands(const Ranks *ranks, const matpow_power_job *job, Band band
         }
     if (ready) {
         ranks_combine(lines, 2 * band.n * (sizeof(Line) / sizeof(double)), MPI_DOUBLE, MPI_SUM);
-        *balance = judge(job, lines);
+        *balance = balance_of_lines(job, lines);
     }
     free(lines);
     return ready;

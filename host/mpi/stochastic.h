@@ -2,16 +2,8 @@
 #pragma once
 
 #include "cli/power.h"
+#include "mpi/balance.h"
 #include "mpi/ranks.h"
-
-typedef enum {
-    AS_TYPED,
-    BY_ROWS,
-    BY_COLUMNS,
-    DRAINING /* rows sum to 1, but some lead to empty ones */
-} Balance;
-
-enum { LONGEST_DRAINING = 1024 }; /* past this K, only one process can keep such a chain accurate */
 
 /* Some rows of an n x n matrix of floats. */
 typedef struct {
@@ -20,8 +12,6 @@ typedef struct {
     Share rows;
     int64_t n;
 } Band;
-
-uint64_t longest_exponent(const matpow_power_job *job);
 
 /* Of a sparse matrix that the rank has whole. A chain that is not rescaled takes it as typed. */
 bool balance_of_entries(const matpow_power_job *job, const Matrix *matrix, Balance *balance,

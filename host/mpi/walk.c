@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/rules.h"
 #include "io/allocate.h"
 #include "mpi/parts.h"
 #include "mpi/steps.h"
@@ -131,7 +132,7 @@ static bool check_orientation(Team *team, bool spread, Error *error)
 static const char *obstacle(const Team *team, const matpow_walk_job *job, bool spread)
 {
     const matpow_strategy *asked = &team->request.strategy;
-    uint64_t steps = steps_needed(job);
+    uint64_t steps = most_steps(job);
     if (asked->method == MATPOW_SQUARE || asked->kernel)
         return "a walk with --method square or --kernel";
     if (steps > (job->whole ? MOST_WHOLE_STEPS : MATPOW_MOST_STEPS))
@@ -141,10 +142,11 @@ static const char *obstacle(const Team *team, const matpow_walk_job *job, bool s
     return spread && asked->repeat > 1 ? "one walk with --repeat" : NULL;
 }
 
-static void note_limits(Team *team, const matpow_walk_job *job)
+static void limit_to_spread(Team *team, matpow_walk_job *job)
 {
     if (job->type == MATPOW_F32)
         run_note(&team->run, "a graph that is spread over ranks is walked in f64");
+    job->type = MATPOW_F64;
     if (job->damping == 1)
         run_note(&team->run, "a graph that is spread over ranks is not searched for a period, or "
                              "for sets of nodes that cannot be left");
@@ -170,7 +172,7 @@ static bool walk_together(Team *team, Graph *graph, Walker *walker, Error *error
     if (whole)
         return share_rows(team, walker, error);
     if (spread)
-        note_limits(team, &walker->job);
+        limit_to_spread(team, &walker->job);
     return reserve_scores(team, walker, error) &&
            (spread ? walk_by_steps(team, graph, walker, error)
                    : share_queries(team, walker, error));

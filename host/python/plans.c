@@ -23,9 +23,9 @@ typedef matpow_plan *Planner(matpow_context *context, const void *job, matpow_er
 static int to_machine(PyObject *tuple, void *address)
 {
     Machine *machine = address;
-    return PyArg_ParseTuple(tuple, "sinIz", &machine->options.device, &machine->options.threads,
+    return PyArg_ParseTuple(tuple, "sinIzb", &machine->options.device, &machine->options.threads,
                             &machine->options.memory, &machine->strategy.method,
-                            &machine->strategy.kernel);
+                            &machine->strategy.kernel, &machine->strategy.reused);
 }
 
 /* A handler that raises, as Ctrl-C's does, stops the run. */

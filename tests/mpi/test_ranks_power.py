@@ -111,3 +111,19 @@ def test_each_rank_takes_a_simulated_gpu(command, random, line):
     command.write_mtx("sparse.mtx", 37, random.integers(0, 37, (2, 150)))
     report, _ = command.agree(3, f"power {line} --device cuda", MATPOW_SIM_DEVICES="2")
     assert "3 ranks shared the work, on 2 GPUs" in report["notes"]
+
+
+@pytest.mark.parametrize(
+    ("ranks", "line"),
+    [
+        (2, "1,4"),
+        (3, "3 --semiring min-plus --memory 200K"),
+        (2, "3 --semiring bool"),
+        (2, "0,3 --mod 7"),
+    ],
+)
+def test_nodes_that_no_edge_enters_have_empty_columns(command, random, ranks, line):
+    entered = random.choice(np.arange(2, 299), 71, replace=False)
+    ends = np.stack([random.integers(0, 301, 1500), random.choice(entered, 1500)])
+    command.write_mtx("a.mtx", 301, ends, random.integers(1, 9, 1500))
+    command.agree(ranks, f"power a.mtx {line} --method step", 0)

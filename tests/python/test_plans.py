@@ -120,3 +120,7 @@ def test_a_forked_child_computes_on_the_cpu(rng):
             os._exit(sys.exc_info()[0] is not None)
     assert os.waitpid(child, 0)[1] == 0
     assert (cpu(a) == expected).all()
+
+
+def test_a_plan_to_keep_is_compiled_however_small():
+    assert matpow.plan(np.eye(2), 50).report.kernel != "interpreter"

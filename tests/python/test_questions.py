@@ -187,3 +187,30 @@ def test_paths_of_so_many_edges_and_a_negative_cycle():
 def test_bad_requests_raise(k, options, error):
     with pytest.raises(error):
         matpow.power(np.eye(3), k, **options)
+
+
+class Foreign:
+    """As PyTorch's tensors on the CPU: its dtype is not numpy's, and its truths are indices."""
+
+    dtype = "foreign"
+
+    def __init__(self, values):
+        self.values = np.array(values)
+
+    def __array__(self, dtype=None, copy=None):
+        return self.values
+
+    def __iter__(self):
+        return map(int, self.values)
+
+    def tolist(self):
+        return self.values.tolist()
+
+
+def test_another_librarys_arrays_are_read_as_numpy_reads_them():
+    a = Foreign([[False, True], [False, False]])
+    assert matpow.path(a, 0, 1) == [0, 1]
+    assert matpow.power(a, 1, rows=Foreign([1, 0])).tolist() == a.tolist()[::-1]
+    for mask in Foreign([True, False]), np.array([True, False]):
+        with pytest.raises(TypeError, match="mask"):
+            matpow.power(a, 1, rows=mask)

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _native
 from ._jobs import Series, make_job
-from ._matrices import Pattern
+from ._matrices import Pattern, read_matrix
 from ._numbers import (
     F64,
     I64,
@@ -40,8 +40,7 @@ def path(
     "min-plus" by default, which finds a shortest path, and "bool" for booleans.
     """
     if semiring is None:
-        dtype = a.dtype if hasattr(a, "dtype") else np.asarray(a).dtype
-        semiring = "bool" if dtype.kind == "b" else "min-plus"
+        semiring = "bool" if read_matrix(a)[0].dtype.kind == "b" else "min-plus"
     numbers = choose_numbers(F64, semiring, 0, False)
     form, values, indices = read_graph(a, numbers.zero)
     series = Series(None if k is None else unsigned("k", k), sum)

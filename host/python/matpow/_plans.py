@@ -32,6 +32,8 @@ class MachineOptions(TypedDict, total=False):
 
 def read_machine(
     form: Form,
+    reused: bool,
+    /,
     device: str | None = None,
     threads: int = 0,
     memory: int = 0,
@@ -48,7 +50,7 @@ def read_machine(
         unsigned("threads", threads, 0, 12),
         unsigned("memory", memory, 0, 63),
     )
-    return device, threads, memory, METHODS.index(method), kernel
+    return device, threads, memory, METHODS.index(method), kernel, reused
 
 
 class Report(NamedTuple):

@@ -50,7 +50,7 @@ class Request(NamedTuple):
 
 
 def _read_request(
-    form: Form, k: Chain, options: dict[str, Any]
+    form: Form, k: Chain, options: dict[str, Any], reused: bool = False
 ) -> tuple[Request, Array | None]:
     """The request, and its vectors."""
     pop, n = options.pop, form.shape[-1]
@@ -69,7 +69,7 @@ def _read_request(
     dense = bool(pop("dense", False))
     if unknown := options.keys() - MachineOptions.__annotations__:
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
-    request = Request(series, wanted, dense, read_machine(form, **options))
+    request = Request(series, wanted, dense, read_machine(form, reused, **options))
     return request, right if left is None else left
 
 
@@ -246,7 +246,9 @@ def power(a: Any, k: Exponents, **options: Unpack[Options]) -> Any:
     # Reading a request takes longer than a small power does.
     found: Plan | None = recall(key := (a.shape, a.dtype, k, *options.items()))
     if not found:
-        found = _new_plan(read_matrix(a), read_exponents(k), dict(options))
+        found = _new_plan(
+            read_matrix(a), read_exponents(k), dict(options), reused=False
+        )
         remember(key, found)
     return found._run(a, a, None)
 
@@ -257,8 +259,8 @@ def closure(a: Any, **options: Unpack[Options]) -> Any:
     return _answer(a, read_matrix(a), None, dict(options))
 
 
-def _new_plan(matrix: Matrix, k: Chain, options: dict[str, Any]) -> Plan:
-    request, vectors = _read_request(matrix[0], k, options)
+def _new_plan(matrix: Matrix, k: Chain, options: dict[str, Any], reused: bool) -> Plan:
+    request, vectors = _read_request(matrix[0], k, options, reused)
     made = Plan(matrix, request)
     if vectors is not None:
         made._vectors = made._numbers.take(vectors.copy(), made._numbers.working)
@@ -268,9 +270,8 @@ def _new_plan(matrix: Matrix, k: Chain, options: dict[str, Any]) -> Plan:
 def plan(a: Any, k: Exponents | Literal["closure"], **options: Unpack[Options]) -> Plan:
     """Prepares `power(a, k, ...)`, or a closure, to be called on matrices like `a`."""
     is_closure = isinstance(k, str) and k == "closure"
-    made = _new_plan(
-        read_matrix(a), None if is_closure else read_exponents(k), dict(options)
-    )
+    chain = None if is_closure else read_exponents(k)
+    made = _new_plan(read_matrix(a), chain, dict(options), reused=True)
     if not (made._empty or made._may_stay_sparse):
         made._pool.report()  # which compiles it
     return made

@@ -25,6 +25,8 @@ def read_node(node: SupportsIndex, n: int) -> int:
 
 
 def read_nodes(nodes: Any, n: int) -> Index:
+    if hasattr(nodes, "tolist"):
+        nodes = nodes.tolist()  # a mask's entries then show as what they are
     return (
         tuple(read_node(x, n) for x in nodes)
         if np.iterable(nodes)

@@ -124,7 +124,7 @@ def walk(
         *(n, weights is not None, float(damping), *_read_end(k, tol)),
         *(max(queries, default=1), start is not None, bool(whole), TYPES.index(dtype)),
     )
-    key = (form, read_machine(form, **machine), job)
+    key = (form, read_machine(form, False, **machine), job)
     plan: _WalkPlan | None = recall(key)
     if not (plan and plan.pattern.matches(form, indices)):
         remember(key, plan := _WalkPlan(matrix, key[1], job))
