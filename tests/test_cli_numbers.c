@@ -158,3 +158,9 @@ TEST(rates_that_may_not_be_meant_as_typed_get_a_note)
     expect_mention("printf '99.5 .5\\n0 100' | $M power - 9 --json" CPU, "are percentages");
     expect_mention("printf ',A,D\\nA,.9,.1\\nD,,' | $M power - 9 --json" CPU, "'D' is empty");
 }
+
+TEST(the_powers_for_one_node_share_a_table)
+{
+    expect_mention("printf ',A,D\\nA,.5,.5' | $M power - 1..2 --to D" CPU,
+                   "\nK     A  D\n1   0.5  1\n2  0.75  1\n");
+}

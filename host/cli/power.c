@@ -36,6 +36,16 @@ bool power_run(Run *run, const void *input, void *output, Error *error)
     return true;
 }
 
+/* Long integers can be found without GMP and not written, which must be known before any output. */
+static bool can_spell(const matpow_integers *integers, Error *error)
+{
+    uint64_t words[] = {0, integers->length > 1};
+    char *digits = matpow_spell_integer(&(matpow_integers){1, 2, words}, 0, error);
+    bool spelled = digits;
+    free(digits);
+    return spelled;
+}
+
 /* The same for integers of any length. */
 static bool run_for_every_digit(Run *run, const void *input, matpow_integers *output, Error *error)
 {
@@ -44,6 +54,7 @@ static bool run_for_every_digit(Run *run, const void *input, matpow_integers *ou
     const int64_t *vectors = dense ? NULL : input;
     matpow_comparison comparison = {0};
     if (!matpow_run_exact(run->plan, entries, vectors, output, error) ||
+        !can_spell(output, error) ||
         (run->request->compare &&
          !matpow_compare_exact(run->plan, entries, vectors, output, &comparison, error)))
         return false;

@@ -5,7 +5,7 @@ ARCHIVE_HOME ?= $(if $(wildcard .deps/archive/include/archive.h),.deps/archive)
 ARCHIVE_INCLUDE := $(if $(ARCHIVE_HOME),-idirafter $(ARCHIVE_HOME)/include)
 LIBARCHIVE ?= $(shell $(CC) $(ARCHIVE_INCLUDE) -E -include archive.h -xc /dev/null >/dev/null 2>&1 \
     && echo $(if $(ARCHIVE_HOME),$(abspath $(ARCHIVE_HOME))/lib/)libarchive.so.13)
-ARCHIVE_FLAGS := $(foreach library,$(LIBARCHIVE),$(ARCHIVE_INCLUDE) -DMATPOW_LIBARCHIVE='"$(library)"')
+ARCHIVE_FLAGS := $(if $(LIBARCHIVE),$(ARCHIVE_INCLUDE) -DMATPOW_LIBARCHIVE='"$(LIBARCHIVE)"')
 LANGUAGE += $(ARCHIVE_FLAGS)
 
 # The stamp's name is the option's value, so a change rebuilds the one file that cares.

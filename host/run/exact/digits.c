@@ -48,6 +48,7 @@ bool reserve_digits(Work *work, double bits)
                                     : calloc(count * length, sizeof *words);
     if (!words)
         return out_of_memory(work->error);
+    prefer_huge_pages(words, count * length * sizeof *words);
     *digits = (matpow_integers){count, digits->words ? digits->length : length, words};
     set_length(digits, length);
     return true;

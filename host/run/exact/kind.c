@@ -138,7 +138,8 @@ static bool choose_route(Work *work)
 static bool run_work(matpow_plan *plan, Data data, matpow_integers *result, Outcome *outcome,
                      Error *error)
 {
-    Work work = {plan, plan->state, query_of(&plan->order, data), outcome, error};
+    Work work = {plan,    plan->state, query_of(&plan->order, data),
+                 outcome, error,       {.advise = prefer_huge_pages}};
     bool done = choose_route(&work);
     close_longs(&work.longs);
     arena_free(&work.arena);
