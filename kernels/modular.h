@@ -17,7 +17,8 @@ FUNCTION Value high_half(Value a, Value b)
 #endif
 }
 
-/* a b + c. Two words are divided by one with a reciprocal, after Moller and Granlund (2011). */
+/* a b + c, where b may be any word if the modulus is wide. Two words are divided by one with a
+ * reciprocal, after Moller and Granlund (2011). */
 FUNCTION Value residue_of(Value a, Value b, Value c)
 {
     if (LAZY_TERMS)

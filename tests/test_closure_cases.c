@@ -123,6 +123,67 @@ TEST_ON_BOTH(cycles_of_no_length_are_not_negative)
     }
 }
 
+/* In f32, 0.1 + 0.2 is less than 0.3, and past 2^24 whole numbers are rounded too. */
+TEST_ON_BOTH(cycles_of_no_length_survive_rounding_to_f32)
+{
+    static const float cycles[][3] = {{0.1f, 0.2f, -0.3f}, {16777217.f, 16777221.f, -33554438.f}};
+    for (int i = 0; i < LENGTH(cycles); i++) {
+        begin("min-plus", 3), test.job.power.type = MATPOW_F32;
+        for (int node = 0; node < 3; node++)
+            add_edge(node, (node + 1) % 3, cycles[i][node]);
+        BOTH_METHODS(method)
+        {
+            expect_answer(context, method);
+            CHECK(((const float *)test.output)[1] == cycles[i][0]);
+        }
+    }
+}
+
+static void expect_overflow(matpow_context *context, matpow_method method)
+{
+    CHECK(!close_into(context, method, test.output));
+    CHECK_THAT(test.error.status == MATPOW_NO_ANSWER && strstr(test.error.message, "overflows"),
+               "%s", test.error.message);
+}
+
+TEST_ON_BOTH(a_path_that_overflows_is_not_taken_for_none)
+{
+    const char *const semirings[] = {"min-plus", "max-plus", "log"};
+    for (int i = 0; i < 2 * LENGTH(semirings); i++) {
+        double sign = i / 2 ? -1 : 1, heavy = sign * (i % 2 ? 3e38 : 1e308);
+        begin(semirings[i / 2], 3), add_edge(0, 1, heavy), add_edge(1, 2, heavy);
+        test.job.power.type = i % 2 ? MATPOW_F32 : MATPOW_F64;
+        expect_overflow(context, MATPOW_SQUARE), expect_overflow(context, MATPOW_AUTO);
+        for (matpow_method method = MATPOW_SQUARE; method <= MATPOW_STEP && i % 2 == 0; method++) {
+            ask(MATPOW_ROWS, 0, sign * INFINITY, 0), expect_overflow(context, method);
+            ask(MATPOW_COLUMNS, 1, sign * INFINITY, heavy), expect_overflow(context, method);
+            ask(MATPOW_ROWS, 1, sign * INFINITY, 0), expect_answer(context, method);
+        }
+    }
+    begin("min-plus", 4), add_edge(0, 1, 1e308), add_edge(1, 2, 1e308);
+    matpow_path path;
+    test.error = (matpow_error){0};
+    CHECK(!matpow_find_path(&test.job, test.weights, 0, 2, &path, &test.error) &&
+          test.error.status == MATPOW_NO_ANSWER);
+    add_edge(0, 2, 7);
+    BOTH_METHODS(method)
+    {
+        expect_answer(context, method);
+        CHECK(test.output[2] == 7 && test.output[3] == INFINITY);
+    }
+}
+
+TEST(each_search_is_reported_as_a_step)
+{
+    matpow_context *context = open_or_skip((matpow_options){"cpu"});
+    begin("min-plus", 5), add_edge(0, 1, 1), test.job.power.strategy.method = MATPOW_STEP;
+    matpow_plan *plan = matpow_plan_sparse(context, &test.job, &test.error);
+    CHECK_DONE(plan && matpow_run_sparse(plan, test.weights, NULL, test.output, &test.error),
+               test.error);
+    CHECK(matpow_report_of(plan)->steps == 5);
+    matpow_free(plan), matpow_close(context);
+}
+
 TEST_ON_BOTH(a_series_that_diverges_is_refused)
 {
     begin(NULL, 40), add_edge(0, 7, 1), add_edge(7, 8, 2), add_edge(8, 7, 0.6), add_edge(8, 9, 1);

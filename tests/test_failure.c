@@ -63,6 +63,133 @@ static bool stepped_walk(matpow_context *context, matpow_error *error)
     return done;
 }
 
+/* ---- The other kinds of job, on a ring whose edges all weigh the same ---- */
+
+enum { RING = 20 };
+
+static matpow_sparse_job ring(matpow_power_job power, matpow_question question)
+{
+    static int32_t from[RING], to[RING];
+    for (int i = 0; i < RING; i++)
+        from[i] = i, to[i] = (i + 1) % RING;
+    power.size = RING;
+    return (matpow_sparse_job){power, RING, from, to, question, 1};
+}
+
+/* The weight is an array of one entry of the job's type, as are the vector's. */
+static bool run_ring(matpow_context *context, matpow_sparse_job job, const void *weight,
+                     matpow_error *error)
+{
+    static double weights[2 * RING], output[2 * RING * RING];
+    size_t bytes = sizeof(double) * (job.power.type == MATPOW_C128 ? 2 : 1);
+    for (int i = 0; i < RING; i++)
+        memcpy((char *)weights + i * bytes, weight, bytes);
+    matpow_comparison comparison;
+    matpow_plan *plan = matpow_plan_sparse(context, &job, error);
+    bool done = plan && matpow_run_sparse(plan, weights, weights, output, error) &&
+                matpow_compare_sparse(plan, weights, weights, output, &comparison, error);
+    matpow_free(plan);
+    CHECK(!done || comparison.agrees);
+    return done;
+}
+
+static bool close_ring(matpow_context *context, const char *semiring, matpow_method method,
+                       matpow_question question, double weight, matpow_error *error)
+{
+    matpow_power_job job = {
+        .semiring = semiring, .series = MATPOW_CLOSURE, .strategy.method = method};
+    return run_ring(context, ring(job, question), &weight, error);
+}
+
+static bool searched_closure(matpow_context *context, matpow_error *error)
+{
+    return close_ring(context, "min-plus", MATPOW_STEP, MATPOW_WHOLE, 2, error);
+}
+
+/* The series is too slow, so the nodes are eliminated. */
+static bool solved_closure(matpow_context *context, matpow_error *error)
+{
+    return close_ring(context, NULL, MATPOW_STEP, MATPOW_ROWS, 0.999, error);
+}
+
+/* Its inverse is planned during the run. */
+static bool signed_closure(matpow_context *context, matpow_error *error)
+{
+    return close_ring(context, NULL, MATPOW_SQUARE, MATPOW_COLUMNS, -2, error);
+}
+
+static bool complex_inverse(matpow_context *context, matpow_error *error)
+{
+    matpow_power_job job = {
+        0, 1, &(uint64_t){2}, 1, MATPOW_C128, .inverse = true, .strategy.kernel = "tile"};
+    return run_ring(context, ring(job, MATPOW_DIAGONAL), (double[]){0.6, 0.8}, error);
+}
+
+static bool modular_closure(matpow_context *context, matpow_error *error)
+{
+    matpow_power_job job = {.type = MATPOW_I64, .modulus = 97, .series = MATPOW_CLOSURE};
+    return run_ring(context, ring(job, MATPOW_WHOLE), &(int64_t){5}, error);
+}
+
+static bool sum_of_powers(matpow_context *context, matpow_error *error)
+{
+    matpow_power_job job = {0, 1, &(uint64_t){5}, 1, .series = MATPOW_SUM};
+    return run_ring(context, ring(job, MATPOW_WHOLE), &(double){0.5}, error);
+}
+
+static bool traced_path(matpow_context *context, matpow_error *error)
+{
+    (void)context;
+    matpow_sparse_job job = ring(
+        (matpow_power_job){0, 1, &(uint64_t){RING + 3}, 1, .semiring = "min-plus"}, MATPOW_WHOLE);
+    matpow_path path;
+    bool done = matpow_find_path(&job, NULL, 0, 3, &path, error);
+    CHECK(!done || path.count == RING + 4);
+    free(path.nodes);
+    return done;
+}
+
+static bool is_fibonacci_100(const matpow_integers *integers, int64_t index, matpow_error *error)
+{
+    char *digits = matpow_spell_integer(integers, index, error);
+    bool spelled = digits;
+    CHECK(!spelled || strcmp(digits, "354224848179261915075") == 0);
+    free(digits), free(integers->words);
+    return spelled;
+}
+
+static bool exact_power(matpow_context *context, matpow_error *error)
+{
+    matpow_integers result = {0};
+    matpow_plan *plan = matpow_plan_power(
+        context, &(matpow_power_job){2, 1, &(uint64_t){100}, 1, MATPOW_I64}, error);
+    bool done = plan && matpow_run_exact(plan, (int64_t[]){1, 1, 1, 0}, NULL, &result, error);
+    matpow_free(plan);
+    return done && is_fibonacci_100(&result, 1, error);
+}
+
+static bool exact_term(matpow_context *context, matpow_error *error)
+{
+    (void)context;
+    matpow_recurrence recurrence = {2, (int64_t[]){1, 1}, (int64_t[]){0, 1}, MATPOW_I64};
+    matpow_term term;
+    return matpow_find_term(&recurrence, 100, &term, error) &&
+           is_fibonacci_100(&term.integer, 0, error);
+}
+
+static bool expression(matpow_context *context, matpow_error *error)
+{
+    (void)context;
+    const int32_t nodes[] = {0, 1, 0};
+    matpow_automaton automaton = {2,     2,     nodes, nodes + 1, (const char *[]){"a", "b"},
+                                  nodes, nodes, 1,     1};
+    char *text = matpow_regex(&automaton, error);
+    bool done = text;
+    CHECK(!done || strcmp(text, "(ab)*") == 0);
+    free(text);
+    return done;
+}
+
 static matpow_error attempt(matpow_options options, Scenario *scenario)
 {
     matpow_error error = {0};
@@ -111,6 +238,11 @@ TEST(each_driver_call_of_a_walk_can_fail)
     fail_each_driver_call((matpow_options){"cuda"}, stepped_walk);
 }
 
+TEST(each_driver_call_of_a_closure_that_turns_into_an_inverse_can_fail)
+{
+    fail_each_driver_call((matpow_options){"cuda"}, signed_closure);
+}
+
 /* Planning makes thousands of small allocations in its arena, all through one line of code, so
  * past the first of them the search takes longer strides, and then returns for the last. */
 static void fail_each_allocation(const char *device, Scenario *scenario)
@@ -132,6 +264,21 @@ static void fail_each_allocation(const char *device, Scenario *scenario)
 TEST(each_allocation_can_fail_on_the_cpu)
 {
     Scenario *const scenarios[] = {long_chain, interpreted, stepped_walk};
+    for (int i = 0; i < LENGTH(scenarios); i++)
+        fail_each_allocation("cpu", scenarios[i]);
+}
+
+TEST(each_allocation_of_a_closure_or_an_inverse_can_fail)
+{
+    Scenario *const scenarios[] = {searched_closure, solved_closure,  signed_closure,
+                                   complex_inverse,  modular_closure, traced_path};
+    for (int i = 0; i < LENGTH(scenarios); i++)
+        fail_each_allocation("cpu", scenarios[i]);
+}
+
+TEST(each_allocation_of_a_sum_an_exact_job_or_an_expression_can_fail)
+{
+    Scenario *const scenarios[] = {sum_of_powers, exact_power, exact_term, expression};
     for (int i = 0; i < LENGTH(scenarios); i++)
         fail_each_allocation("cpu", scenarios[i]);
 }

@@ -315,6 +315,7 @@ TEST(limbs_in_f64_are_right_for_every_length_of_modulus)
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
     for (int i = 0; i < LENGTH(moduli); i++) {
         check_residues(context, "limbs", 1 + 3 * i, 3, moduli[i]);
+        check_residues(context, "limbs", 15 + i, 1, moduli[i]);
         check_residues(context, "limbs", 61 + i, 1, moduli[i]);
     }
     check_job(context, "limbs", (matpow_power_job){259, 1, POWERS(2), MATPOW_I64, NULL, INT64_MAX},

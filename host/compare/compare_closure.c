@@ -7,7 +7,7 @@
 #include "base/integers.h"
 #include "compare/baselines.h"
 #include "device/machine.h"
-#include "run/inverse.h"
+#include "run/inverse/inverse.h"
 
 typedef struct {
     const Order *order;

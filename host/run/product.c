@@ -6,6 +6,7 @@
 #include "kernels/flags.h"
 #include "plan/multiplier.h"
 #include "run/power.h"
+#include "run/trial.h"
 
 /* One of the caller's arrays. A GPU takes it padded with the semiring's zero. */
 typedef struct {
@@ -39,7 +40,8 @@ static void allocate_padding(Arena *arena, const Job *job, Operand *operand)
 }
 
 /* On a CPU, b is declared a constant, so that it too is read where it lies. */
-static Program *make_program(matpow_plan *plan, Rectangles *product, Error *error)
+static Program *make_program(matpow_plan *plan, Rectangles *product, const char *forced,
+                             Error *error)
 {
     Operand *a = &product->operands[LEFT], *b = &product->operands[RIGHT],
             *sum = &product->operands[SUM];
@@ -50,7 +52,7 @@ static Program *make_program(matpow_plan *plan, Rectangles *product, Error *erro
     plan->report.method = "square", plan->report.choice = "interpreter";
     if (!plan->target.compiles)
         return program;
-    Multiplier *multiplier = new_multiplier(program, &product->job, plan->strategy.kernel, error);
+    Multiplier *multiplier = new_multiplier(program, &product->job, forced, error);
     if (!multiplier)
         return NULL;
     plan->report.choice = multiplier->family;
@@ -60,6 +62,15 @@ static Program *make_program(matpow_plan *plan, Rectangles *product, Error *erro
                                                    buffer(sum->buffer), layout});
     last_stretch(program)->products++;
     return program;
+}
+
+static Program *make_trusted_program(matpow_plan *plan, Rectangles *product, Error *error)
+{
+    bool trusted;
+    Program *program = make_program(plan, product, plan->strategy.kernel, error);
+    if (!program || !try_multiplier(plan, program, &product->job, &trusted, error))
+        return NULL;
+    return trusted ? program : make_program(plan, product, "tile", error);
 }
 
 static bool build(matpow_plan *plan, const void *opaque, Error *error)
@@ -77,7 +88,7 @@ static bool build(matpow_plan *plan, const void *opaque, Error *error)
     product->operands[LEFT] = new_operand(plan, &product->job, rows, terms);
     product->operands[RIGHT] = new_operand(plan, &product->job, terms, columns);
     product->operands[SUM] = new_operand(plan, &product->job, rows, columns);
-    Program *program = make_program(plan, product, error);
+    Program *program = make_trusted_program(plan, product, error);
     if (!program)
         return false;
     const char *obstacle = target_obstacle(program);

@@ -6,6 +6,7 @@
 
 #include "base/integers.h"
 #include "run/power.h"
+#include "run/trial.h"
 
 /* Small whole numbers where the semiring has them, and few enough that no power fills up. */
 static double member(const Job *job, uint64_t random)
@@ -76,20 +77,21 @@ static void *run_forced(matpow_plan *plan, const Job *job, const char *name, con
 }
 
 /* A^3 takes a square and a product of two different matrices. 256 fills every kernel's tile. */
-static bool matches_plain_kernel(matpow_plan *plan, const Power *power, bool *matches, Error *error)
+static bool matches_plain_kernel(matpow_plan *plan, const Job *like, const char *name,
+                                 bool *matches, Error *error)
 {
     const uint64_t cube = 3;
-    int64_t size = smaller(power->job.size, 256);
+    int64_t size = smaller(like->size, 256);
     const Job job = {size,
                      1,
                      &cube,
                      1,
-                     power->job.type,
-                     power->job.semiring,
+                     like->type,
+                     like->semiring,
                      make_schedule(&plan->arena, &cube, 1, false),
-                     .doubled = power->job.doubled};
+                     .doubled = like->doubled};
     const void *sample = make_sample(&plan->arena, &job);
-    const void *theirs = run_forced(plan, &job, power->chosen->name, sample, error);
+    const void *theirs = run_forced(plan, &job, name, sample, error);
     const void *plain = theirs ? run_forced(plan, &job, "tile", sample, error) : NULL;
     if (!plain)
         return false;
@@ -107,15 +109,19 @@ static bool matches_plain_kernel(matpow_plan *plan, const Power *power, bool *ma
     return true;
 }
 
+static const Kernel *tensor_kernel(const Program *program)
+{
+    for (int i = 0; i < program->kernel_count; i++)
+        if (program->kernels[i].tensor)
+            return &program->kernels[i];
+    return NULL;
+}
+
 /* Once for each kernel, compiler and model of GPU. */
-static bool is_trusted(matpow_plan *plan, const Power *power, bool *trusted, Error *error)
+static bool find_verdict(matpow_plan *plan, const Kernel *kernel, const Job *like, const char *name,
+                         bool *trusted, Error *error)
 {
     const Device *device = plan->context->device;
-    const Program *program = power->chosen->program;
-    *trusted = true;
-    if (!program->kernel_count || !program->kernels[0].tensor || plan->strategy.explain_only)
-        return true;
-    const Kernel *kernel = &program->kernels[0];
     Path path = keyed_path(device->cache.folder, kernel->name, "trial",
                            (const char *[]){kernel->source, device->compiler, device->name, NULL});
     size_t size;
@@ -125,11 +131,37 @@ static bool is_trusted(matpow_plan *plan, const Power *power, bool *trusted, Err
     free(verdict);
     if (known_already)
         return true;
-    if (!matches_plain_kernel(plan, power, trusted, error))
+    if (!matches_plain_kernel(plan, like, name, trusted, error))
         return false;
     const char *word = *trusted ? "agrees" : "disagrees";
     cache_write(&path, word, strlen(word));
     return true;
+}
+
+/* The program is judged by a power of a job `like` this, made by the candidate of that name. */
+static bool try_tensor_cores(matpow_plan *plan, const Program *program, const Job *like,
+                             const char *name, bool *trusted, Error *error)
+{
+    const Kernel *kernel = tensor_kernel(program);
+    *trusted = true;
+    if (!kernel || plan->strategy.explain_only)
+        return true;
+    if (!find_verdict(plan, kernel, like, name, trusted, error))
+        return false;
+    if (!*trusted)
+        add_note(plan, format_text(&plan->arena,
+                                   "The kernel %s disagreed with the plain one on this GPU, so "
+                                   "tensor cores are set aside.",
+                                   name));
+    return true;
+}
+
+/* All shapes of mma, for squares and for blocks, lay their fragments out alike. */
+bool try_multiplier(matpow_plan *plan, const Program *program, const Job *job, bool *trusted,
+                    Error *error)
+{
+    const Job like = {64, .type = job->type, .semiring = job->semiring};
+    return try_tensor_cores(plan, program, &like, "mma:32x32", trusted, error);
 }
 
 static Candidate *candidates_end(const Power *power)
@@ -138,14 +170,10 @@ static Candidate *candidates_end(const Power *power)
 }
 
 /* One wrong layout condemns them all. */
-static void set_tensor_kernels_aside(matpow_plan *plan, Power *power)
+static void set_tensor_kernels_aside(Power *power)
 {
-    add_note(plan, format_text(&plan->arena,
-                               "The kernel %s disagreed with the plain one on this GPU, so tensor "
-                               "cores are set aside.",
-                               power->chosen->name));
     for (Candidate *each = power->candidates.items; each < candidates_end(power); each++)
-        if (!each->obstacle && each->program->kernel_count && each->program->kernels[0].tensor)
+        if (!each->obstacle && tensor_kernel(each->program))
             each->obstacle = "a tensor-core kernel disagreed with the plain one on this GPU";
 }
 
@@ -231,10 +259,11 @@ bool choose_by_trial(matpow_plan *plan, Power *power, Error *error)
     else if (!tune(plan, power, error))
         return false;
     bool trusted;
-    if (!is_trusted(plan, power, &trusted, error))
+    if (!try_tensor_cores(plan, power->chosen->program, &power->job, power->chosen->name, &trusted,
+                          error))
         return false;
     if (!trusted) {
-        set_tensor_kernels_aside(plan, power);
+        set_tensor_kernels_aside(power);
         power->chosen = choose_candidate(power->candidates, plan->strategy.kernel, error);
     }
     return power->chosen;

@@ -26,14 +26,3 @@ StarValues star_values_under(Lets *lets, const Semiring *semiring)
 {
     return (StarValues){{{take_step}, multiply, star_of}, lets, semiring};
 }
-
-/* A formula's first three lets are its variables. */
-Op sole_operation(const Formula *formula)
-{
-    if (formula->result.let != 3)
-        return OP_COUNT;
-    const Let *let = &formula->lets.items[3];
-    return let->operands[0].let + let->operands[1].let == 1 && op_facts(let->op)->arity == 2
-               ? let->op
-               : OP_COUNT;
-}

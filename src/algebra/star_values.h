@@ -12,6 +12,3 @@ typedef struct {
 } StarValues;
 
 StarValues star_values_under(Lets *lets, const Semiring *semiring);
-
-/* The operation, if the formula is one operation on a and b; else OP_COUNT. */
-Op sole_operation(const Formula *formula);

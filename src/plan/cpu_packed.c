@@ -1,5 +1,5 @@
 /* The CPU families for values that the plain tile handles poorly: booleans, as bits, and wide
- * residues, as limbs in f64. A block makes a panel of one product. */
+ * residues, as limbs in f64 or as whole words. A block makes a panel of one product. */
 #include "base/integers.h"
 #include "plan/chain.h"
 #include "plan/cpu_vectors.h"
@@ -65,14 +65,25 @@ static const char *build_bits(Program *program, const Job *job, const Shape *sha
     return NULL;
 }
 
+/* A small product is over before splitting and joining limbs has paid. */
+static void build_words(Program *program, const Job *job)
+{
+    enum { LEAST_ROWS = 16, REDUCING_CYCLES = 14 };
+    int64_t n = job->size;
+    Panels panels = {{program, job, job->type, n, multiply_panels}, .columns = n};
+    cut_rows(&panels, LEAST_ROWS, (int)n, 1);
+    Source source = begin_product_kernel(program, job, job->type, 1, "limbs", "whole",
+                                         "One small product of residues, in two words.", false);
+    source_vectors(&source, 1);
+    source_skeleton(&source, "words.c");
+    build_panels(&panels, &source, 0, (double)panels.rows * n * (2.0 * n + REDUCING_CYCLES));
+}
+
 /* Limbs have at most 22 bits, so that f64 sums more than a slab of their products exactly. */
-static const char *build_limbs(Program *program, const Job *job, const Shape *shape)
+static void build_planes(Program *program, const Job *job)
 {
     enum { WIDEST_LIMB = 22, DEPTH = 256, PART_ROWS = 6, MOST_ROWS = 192, MOST_COLUMNS = 128 };
     enum { JOINING_CYCLES = 25 };
-    (void)shape;
-    if (job->semiring->modulus <= NARROW_MODULI)
-        return "it needs a modulus above 2^31";
     int bits = 64 - __builtin_clzll(job->semiring->modulus - 1);
     int limbs = (int)divide_up(bits, WIDEST_LIMB), planes = limbs * (limbs + 1) / 2;
     int width = vector_width(program->target, MATPOW_F64, INT64_MAX);
@@ -99,6 +110,15 @@ static const char *build_limbs(Program *program, const Job *job, const Shape *sh
     double plane = (0.5 * entries + 3.0 * (panels.rows + panels.columns)) * (n + 8) / width;
     build_panels(&panels, &source, reals * (int)sizeof(double),
                  planes * plane + JOINING_CYCLES * (double)smaller(panels.rows, n) * columns);
+}
+
+static const char *build_limbs(Program *program, const Job *job, const Shape *shape)
+{
+    enum { LARGEST_BY_WORDS = 18 };
+    (void)shape;
+    if (job->semiring->modulus <= NARROW_MODULI)
+        return "it needs a modulus above 2^31";
+    (job->size <= LARGEST_BY_WORDS ? build_words : build_planes)(program, job);
     return NULL;
 }
 

@@ -1,7 +1,6 @@
 /* The CPU family that makes one product in a launch, a panel of it to a block. */
 #include <math.h>
 
-#include "algebra/star_values.h"
 #include "base/integers.h"
 #include "plan/chain.h"
 #include "plan/cpu_vectors.h"

@@ -11,14 +11,15 @@ typedef struct {
     Argument records; /* a buffer for the host to read afterwards */
 } Elimination;
 
+typedef bool Eliminator(Arena *arena, const Target *target, const Job *job, const char *forced,
+                        Elimination *elimination, Error *error);
+
 /* By `star`. The records are [count][side] of the job's type: each pivot, before its star was
  * taken. The result means nothing unless all those converge. */
-bool plan_star(Arena *arena, const Target *target, const Job *job, const char *forced,
-               Elimination *elimination, Error *error);
+Eliminator plan_star;
 
 /* With partial pivoting, in f64. The records are those of kernels/records.h. */
-bool plan_inversion(Arena *arena, const Target *target, const Job *job, const char *forced,
-                    Elimination *elimination, Error *error);
+Eliminator plan_inversion;
 
 /* The rest is what those two share. */
 typedef struct {

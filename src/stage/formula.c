@@ -166,3 +166,14 @@ Val apply_formula(Lets *lets, const Formula *formula, Val a, Val b, Val c)
     }
     return substitute(values, formula->result);
 }
+
+/* A formula's first three lets are its variables. */
+Op sole_operation(const Formula *formula)
+{
+    if (formula->result.let != 3)
+        return OP_COUNT;
+    const Let *let = &formula->lets.items[3];
+    return let->operands[0].let + let->operands[1].let == 1 && op_facts(let->op)->arity == 2
+               ? let->op
+               : OP_COUNT;
+}

@@ -16,6 +16,9 @@ bool parse_formula(Arena *arena, const char *text, Formula *formula, Error *erro
 /* Whether it has an operation on variable 0, 1 or 2, or is that variable. */
 bool formula_reads(const Formula *formula, int variable);
 
+/* The operation, if the formula is one operation on a and b; else OP_COUNT. */
+Op sole_operation(const Formula *formula);
+
 /* About how many instructions it takes. */
 int formula_cost(const Formula *formula);
 

@@ -5,6 +5,7 @@
 #include "base/integers.h"
 #include "device/machine.h"
 #include "run/closure/dense.h"
+#include "run/closure/overflow.h"
 #include "run/closure/search.h"
 
 bool adopt_star(matpow_plan *plan, Type type, Star *star, Error *error)
@@ -16,8 +17,8 @@ bool adopt_star(matpow_plan *plan, Type type, Star *star, Error *error)
         return false;
     bool tiny = (double)job->count * job->size * job->size * job->size < WORTH_COMPILING;
     if (plan->target.compiles && (forced ? strcmp(forced, "interpreter") != 0 : !tiny))
-        return plan_star(&plan->arena, &plan->target, job, forced, &star->elimination, error) &&
-               adopt_elimination(plan, &star->elimination, &star->pivots, error);
+        return adopt_elimination(plan, plan_star, job, forced, &star->elimination, &star->pivots,
+                                 error);
     if (!plan->target.compiles)
         add_note(plan, "There is no C compiler, so the closure is interpreted, slowly.");
     plan->report.choice = "interpreter";
@@ -72,8 +73,7 @@ static bool search_instead(Arena *arena, const matpow_plan *plan, Closed closed,
         edges += weights[edges] != job->semiring->zero;
     }
     SparseJob sparse = {*job, {n, edges, from, to}};
-    Quest quest = {
-        {weights, NULL, closed.output}, job->type, job, closed.index, plan->context->watcher};
+    Quest quest = {{weights, NULL, closed.output}, job, closed.index, plan->context->watcher};
     return run_searches(new_searches(arena, &sparse, host_threads(plan)), &quest, error);
 }
 
@@ -126,8 +126,7 @@ static bool judge(const matpow_plan *plan, const Star *star, const char *input, 
         if (!(job->semiring->is.selective ? judge_paths : judge_sums)(plan, closed, error))
             return false;
     }
-    return first_stranger(job->semiring, output, job->type, count) == count ||
-           refuse_overflow(job->type, error);
+    return check_result(job, output, count, error) && check_dense_gaps(job, input, output, error);
 }
 
 bool run_star(matpow_plan *plan, const Star *star, const void *input, void *output,

@@ -130,8 +130,7 @@ static bool close_real(matpow_plan *plan, DenseClosure *closure, const void *inp
         return false;
     deliver(closure, output, true);
     size_t count = order_entries(&plan->order);
-    return first_stranger(job->semiring, output, job->type, count) == count ||
-           refuse_overflow(job->type, error);
+    return check_result(job, output, count, error);
 }
 
 bool run_dense_closure(matpow_plan *plan, DenseClosure *closure, const void *input, void *output,

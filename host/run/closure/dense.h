@@ -1,7 +1,7 @@
 /* The closures of a dense stack. */
 #pragma once
 
-#include "run/inverse.h"
+#include "run/inverse/inverse.h"
 
 typedef struct DenseClosure DenseClosure;
 

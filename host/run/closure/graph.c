@@ -3,14 +3,11 @@
 
 #include <string.h>
 
-#include "algebra/star_values.h"
-
 const char *const diverges_at = "the series diverges, or is within rounding of doing so, at";
 
 Graph new_graph(Arena *arena, const SparseJob *sparse)
 {
-    Pattern pattern =
-        sparse->question == MATPOW_COLUMNS ? transposed(sparse->pattern) : sparse->pattern;
+    Pattern pattern = flow_pattern(sparse);
     int64_t *offsets = NEW(arena, int64_t, pattern.nodes + 1),
             *edge_at = NEW(arena, int64_t, pattern.edges);
     int32_t *targets = NEW(arena, int32_t, pattern.edges);

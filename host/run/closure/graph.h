@@ -12,10 +12,23 @@ typedef struct {
     double *weights;        /* [edges], as load_weights left them */
 } Graph;
 
+static inline Pattern flow_pattern(const SparseJob *sparse)
+{
+    return sparse->question == MATPOW_COLUMNS ? transposed(sparse->pattern) : sparse->pattern;
+}
+
 Graph new_graph(Arena *arena, const SparseJob *sparse);
 
 /* `weights` are the caller's f64, or NULL for all ones. */
 void load_weights(const Graph *graph, const double *weights);
+
+/* The rows or columns of the result. The diagonal is neither. */
+static inline int64_t vector_count(const SparseJob *sparse)
+{
+    return has_vectors(sparse)                ? sparse->width
+           : sparse->question == MATPOW_WHOLE ? sparse->job.size
+                                              : 0;
+}
 
 /* Where entry `node` of a vector lies, among the job's vectors and in its result. */
 static inline size_t vector_place(const SparseJob *sparse, int64_t vector, int64_t node)

@@ -6,6 +6,13 @@
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
+/* A whole number is what was meant, unless it is so large that its type holds no others. */
+static bool is_exact(double weight, Type type)
+{
+    return weight == rint(weight) &&
+           (fabs(weight) * type_facts(type)->epsilon <= 2 || isinf(weight));
+}
+
 void survey_terrain(Terrain *terrain, const double *weights, Type type)
 {
     const Graph *graph = &terrain->graph;
@@ -18,10 +25,10 @@ void survey_terrain(Terrain *terrain, const double *weights, Type type)
     }
     terrain->improving = least < terrain->ranking.one;
     terrain->uniform = least == most;
-    bool whole = true;
-    for (int64_t place = 0; place < graph->edges && terrain->improving && whole; place++)
-        whole = graph->weights[place] == rint(graph->weights[place]);
-    terrain->rounding = whole ? 0 : type_facts(type)->epsilon;
+    bool exact = true;
+    for (int64_t place = 0; place < graph->edges && terrain->improving && exact; place++)
+        exact = is_exact(graph->weights[place], type);
+    terrain->rounding = exact ? 0 : type_facts(type)->epsilon;
 }
 
 Search new_search(Arena *arena, int64_t nodes)

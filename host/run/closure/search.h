@@ -48,10 +48,9 @@ typedef struct Searches Searches;
 Searches *new_searches(Arena *arena, const SparseJob *sparse, int threads);
 double searching_seconds(const SparseJob *sparse, int threads);
 
-/* The weights were rounded to `rounded`. An error speaks of matrix `matrix` of `stack`. */
+/* An error speaks of matrix `matrix` of `stack`. */
 typedef struct {
     Data data;
-    Type rounded;
     const Job *stack;
     int64_t matrix;
     Watcher watcher;

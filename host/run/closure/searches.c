@@ -3,7 +3,7 @@
 
 #include "base/integers.h"
 #include "run/closure/search.h"
-#include "run/inverse.h"
+#include "run/inverse/inverse.h"
 
 struct Searches {
     SparseJob sparse;
@@ -14,11 +14,10 @@ struct Searches {
     bool *costly;
 };
 
+/* The diagonal needs just the one that looks for an improving cycle. */
 static int64_t search_count(const SparseJob *sparse)
 {
-    return has_vectors(sparse)                ? sparse->width
-           : sparse->question == MATPOW_WHOLE ? sparse->job.size
-                                              : 1;
+    return larger(vector_count(sparse), 1);
 }
 
 /* In the whole, most of each search is replaced by a few rows that are known already. */
@@ -145,11 +144,11 @@ bool run_searches(Searches *searches, const Quest *quest, Error *error)
     const SparseJob *sparse = &searches->sparse;
     const Job *job = &sparse->job;
     Terrain *terrain = &searches->terrain;
-    survey_terrain(terrain, quest->data.entries, quest->rounded);
+    survey_terrain(terrain, quest->data.entries, job->type);
     terrain->rows = searches->sources ? quest->data.output : NULL;
     terrain->type = job->type, terrain->turns = searches->turns, terrain->turn = 0;
     int32_t cycle = terrain->improving && !has_vectors(sparse) ? find_any_cycle(searches) : NONE;
-    int64_t count = sparse->question == MATPOW_DIAGONAL ? 0 : search_count(sparse);
+    int64_t count = vector_count(sparse);
     while (cycle == NONE && terrain->turn < count) {
         int64_t end = smaller(count, terrain->turn + wave_size(searches, terrain->turn));
         cycle = search_wave(searches, quest->data, terrain->turn, end);
@@ -162,6 +161,5 @@ bool run_searches(Searches *searches, const Quest *quest, Error *error)
     if (sparse->question == MATPOW_DIAGONAL)
         fill_scalars(quest->data.output, job->type, job->size, job->semiring->one);
     size_t values = terrain->improving ? (size_t)result_values(sparse) : 0;
-    return first_stranger(job->semiring, quest->data.output, job->type, values) == values ||
-           refuse_overflow(job->type, error);
+    return check_result(job, quest->data.output, values, error);
 }

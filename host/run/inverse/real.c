@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/integers.h"
-#include "run/inverse.h"
+#include "run/inverse/inverse.h"
 
 #define FUNCTION static inline __attribute__((always_inline))
 #define SIDE_BY_SIDE _Pragma("omp simd")
@@ -11,7 +11,7 @@
 
 #include "kernels/columns.h"
 
-enum { LARGEST_ON_HOST = 16, LARGEST_REFINED = 32, REFINED_TERMS = 1 << 16 };
+enum { LARGEST_ON_HOST = 16, ALWAYS_REFINED = 4, LARGEST_REFINED = 32, REFINED_TERMS = 1 << 16 };
 
 struct Inverter {
     Job job;
@@ -31,7 +31,8 @@ Inverter *new_inverter(matpow_plan *plan, Error *error)
         return NULL;
     int64_t n = job->size;
     bool on_host = n <= LARGEST_ON_HOST || !plan->target.compiles;
-    inverter->refines = n <= LARGEST_REFINED && (n <= 4 || job->count * n * n * n <= REFINED_TERMS);
+    inverter->refines =
+        n <= LARGEST_REFINED && (n <= ALWAYS_REFINED || job->count * n * n * n <= REFINED_TERMS);
     inverter->threads =
         job->count * n * n < 1 << 12 ? 1 : (int)smaller(job->count, host_threads(plan));
     bool needs_room = (on_host || inverter->refines) && !plan->strategy.explain_only;
@@ -39,10 +40,8 @@ Inverter *new_inverter(matpow_plan *plan, Error *error)
     int64_t values = inverter->threads * inverter->room_values;
     inverter->room = NEW(&plan->arena, double, values);
     plan->report.choice = "host";
-    bool planned =
-        on_host ||
-        (plan_inversion(&plan->arena, &plan->target, job, NULL, &inverter->elimination, error) &&
-         adopt_elimination(plan, &inverter->elimination, &inverter->records, error));
+    bool planned = on_host || adopt_elimination(plan, plan_inversion, job, NULL,
+                                                &inverter->elimination, &inverter->records, error);
     return planned ? inverter : NULL;
 }
 
@@ -84,6 +83,16 @@ FUNCTION void refine(const double *a, double *x, int64_t n, double *residual)
     }
 }
 
+/* Past the tiniest sizes, that step takes longer than the inverse did. It is kept for matrices of
+ * round numbers, whose inverses people know and expect to the last digit. */
+static bool is_round(const double *a, int64_t count)
+{
+    int64_t i = 0;
+    while (i < count && 1024 * a[i] == rint(1024 * a[i]))
+        i++;
+    return i == count;
+}
+
 typedef struct {
     const Inverter *inverter;
     const double *input;
@@ -107,7 +116,7 @@ FUNCTION int64_t finish_sized(Stack stack, int64_t matrix, int64_t n, int thread
     Doubt doubt = doubt_of(a, x, n);
     if (is_lost(doubt) || stack.epsilon * doubt.most >= 1)
         return doubt.row;
-    if (inverter->refines)
+    if (inverter->refines && (n <= ALWAYS_REFINED || is_round(a, n * n)))
         refine(a, x, n, room);
     return NONE;
 }

@@ -1,7 +1,7 @@
 /* Inverses modulo any number. A composite modulus may leave a column with no entry that has an
  * inverse, though the matrix has one; Euclid's algorithm on the rows then makes such an entry. */
 #include "base/integers.h"
-#include "run/inverse.h"
+#include "run/inverse/inverse.h"
 
 typedef unsigned __int128 Wide;
 

@@ -22,6 +22,19 @@ static void note_node(Tracer *tracer, int32_t node)
     *APPEND(tracer->arena, tracer->backwards, tracer->count) = node;
 }
 
+/* See overflow.h. */
+static bool has_gap(const Terrain *terrain, const double *keys)
+{
+    const Graph *graph = &terrain->graph;
+    double zero = terrain->ranking.zero;
+    for (int32_t node = 0; node < graph->nodes && isinf(zero); node++)
+        for (int64_t place = graph->offsets[node]; place < graph->offsets[node + 1]; place++)
+            if (keys[node] < zero && keys[graph->targets[place]] == zero &&
+                terrain->ranking.sign * graph->weights[place] < zero)
+                return true;
+    return false;
+}
+
 static bool trace_best(Tracer *tracer, Error *error)
 {
     const Terrain *terrain = &tracer->terrain;
@@ -31,6 +44,8 @@ static bool trace_best(Tracer *tracer, Error *error)
     int32_t cycle = run_search(terrain, &search);
     if (cycle != NONE)
         return fail_at_row(error, MATPOW_NO_ANSWER, describe_cycle(terrain), cycle);
+    if (has_gap(terrain, search.keys))
+        return refuse_overflow(MATPOW_F64, error);
     for (int32_t node = tracer->to; node != NONE && search.keys[node] < terrain->ranking.zero;
          node = search.parents[node])
         note_node(tracer, node);

@@ -2,6 +2,7 @@
  * for a few vectors if it is large, and otherwise closed as a dense copy by an inner plan. */
 #include "device/machine.h"
 #include "run/closure/dense.h"
+#include "run/closure/overflow.h"
 #include "run/closure/search.h"
 #include "run/closure/solve.h"
 
@@ -169,9 +170,7 @@ static bool solve(matpow_plan *plan, Closure *closure, Data data, Outcome *outco
     outcome->compute_seconds += now() - start;
     size_t count = (size_t)result_values(sparse);
     if (verdict != GAVE_UP)
-        return verdict == SOLVED &&
-               (first_stranger(job->semiring, data.output, job->type, count) == count ||
-                refuse_overflow(job->type, error));
+        return verdict == SOLVED && check_result(job, data.output, count, error);
     if (last_resort)
         return fail(error, MATPOW_NO_RESOURCE,
                     "the series diverges or settles too slowly, and sparse elimination would be "
@@ -191,21 +190,29 @@ static bool search(void *work, Error *error)
     return run_searches(searching->searches, &searching->quest, error);
 }
 
-static bool run_sparse(matpow_plan *plan, Closure *closure, Data data, Outcome *outcome,
-                       Error *error)
+static bool follow_route(matpow_plan *plan, Closure *closure, Data data, Outcome *outcome,
+                         Error *error)
 {
     const SparseJob *sparse = &closure->sparse;
-    if (!check_weights(sparse, data.entries, error) || !check_vectors(sparse, data.vectors, error))
-        return false;
     if (closure->searches) {
-        Searching searching = {closure->searches,
-                               {data, MATPOW_F64, &sparse->job, 0, plan->context->watcher}};
+        Searching searching = {closure->searches, {data, &sparse->job, 0, plan->context->watcher}};
+        outcome->steps += vector_count(sparse); /* each goes over the edges about once */
         return repeat_on_host(plan, search, &searching, outcome, error);
     }
     if (has_vectors(sparse))
         find_reach(&closure->graph, sparse, data.entries, data.vectors, &closure->reach);
     return closure->solves ? solve(plan, closure, data, outcome, error)
                            : close_copy(plan, closure, data, outcome, error);
+}
+
+static bool run_sparse(matpow_plan *plan, Closure *closure, Data data, Outcome *outcome,
+                       Error *error)
+{
+    const SparseJob *sparse = &closure->sparse;
+    return check_weights(sparse, data.entries, error) &&
+           check_vectors(sparse, data.vectors, error) &&
+           follow_route(plan, closure, data, outcome, error) &&
+           check_sparse_gaps(sparse, data, error);
 }
 
 /* What the values turn out to be may call for an inner plan, which later runs then keep. */

@@ -1,6 +1,6 @@
 /* Negative powers: the inverse, and then an inner plan that raises it. Floats are inverted in f64
  * whatever their type. */
-#include "run/inverse.h"
+#include "run/inverse/inverse.h"
 
 #include <string.h>
 
@@ -90,8 +90,7 @@ static bool invert(matpow_plan *plan, const void *entries, void *result, Outcome
         return false;
     for (size_t i = 0; i < count && inverse->wide; i++)
         ((float *)result)[i] = (float)((const double *)inverse->wide)[i];
-    return !inverse->wide || first_stranger(job->semiring, result, job->type, count) == count ||
-           refuse_overflow(job->type, error);
+    return !inverse->wide || check_result(job, result, count, error);
 }
 
 static bool check_input(const matpow_plan *plan, Data data, Error *error)

@@ -7,9 +7,9 @@
 /* The job of a dense stack of the order's size, in this type. */
 bool make_stack_job(matpow_plan *plan, Type type, Job *job, Error *error);
 
-/* Checks that it fits, and loads it. Its records get room on the host. */
-bool adopt_elimination(matpow_plan *plan, const Elimination *elimination, void **records,
-                       Error *error);
+/* Plans it, checks that it fits, and loads it. Its records get room on the host. */
+bool adopt_elimination(matpow_plan *plan, Eliminator *eliminator, const Job *job,
+                       const char *forced, Elimination *elimination, void **records, Error *error);
 bool run_elimination(matpow_plan *plan, const Elimination *elimination, const void *input,
                      void *output, void *records, Outcome *outcome, Error *error);
 
@@ -22,6 +22,9 @@ bool repeat_on_host(const matpow_plan *plan, Enqueue *compute, void *work, Outco
 
 /* Fails with MATPOW_NO_ANSWER, naming a row of one of the job's matrices. */
 bool refuse_at(const Job *job, int64_t matrix, int64_t row, const char *what, Error *error);
+
+/* Fails if so many values of the job's type have overflowed anywhere. */
+bool check_result(const Job *job, const void *values, size_t count, Error *error);
 
 /* The diagonal of |x| |a|, where x is the inverse or the closure of a. Its total bounds how far
  * rounding each entry of `a` moves the determinant, in roundings of that. Unlike a condition
