@@ -1,41 +1,30 @@
 /* One small product of wide residues, each entry summed in two words and reduced once. A block
  * makes a panel of whole rows. */
 typedef unsigned __int128 Wide;
-enum { TOGETHER = 3 }; /* columns whose sums the registers hold */
 
-/* A sum's high word is kept under a multiple of the modulus near 2^63, and may grow by as much. */
-#define MULTIPLE ((1ull << 63) / MODULUS * MODULUS)
-#define ROOM (((Wide)MULTIPLE << 64) / ((Wide)MODULUS * MODULUS))
-#define TERMS (ROOM < 1 << 20 ? (Index)ROOM : 1 << 20)
+/* Only the widest moduli need a third word, for the carries. */
+enum { MAY_CARRY = ~(Wide)0 / MODULUS / MODULUS < MOST_TERMS };
+enum { TOGETHER = MAY_CARRY ? 2 : 3 }; /* columns whose sums the registers hold */
 
-FUNCTION Wide folded(Wide sum)
-{
-    Value high = (Value)(sum >> 64);
-    return (Wide)(high >= MULTIPLE ? high - MULTIPLE : high) << 64 | (Value)sum;
-}
-
-FUNCTION Value reduced(Wide sum)
+FUNCTION Value reduced(Wide sum, Value carries)
 {
     const Value word = (Value)(((Wide)1 << 64) % MODULUS);
-    return residue_of(word, (Value)(sum >> 64), (Value)sum % MODULUS);
+    Value rest = residue_of(word, (Value)(sum >> 64), (Value)sum % MODULUS);
+    return MAY_CARRY ? residue_of((Value)((Wide)word * word % MODULUS), carries, rest) : rest;
 }
 
 FUNCTION void make_entries(const Value *row, const Value *b, Value *c, Index n, int columns)
 {
     Wide sums[TOGETHER] = {0};
-    for (Index k = 0; k < n;) {
-        for (Index end = smaller(n, k + TERMS); k < end; k++, b += n) {
-            UNROLL
-            for (int j = 0; j < columns; j++)
-                sums[j] += (Wide)row[k] * b[j];
-        }
+    Value carries[TOGETHER] = {0};
+    for (Index k = 0; k < n; k++, b += n) {
         UNROLL
         for (int j = 0; j < columns; j++)
-            sums[j] = folded(sums[j]);
+            carries[j] += __builtin_add_overflow(sums[j], (Wide)row[k] * b[j], &sums[j]);
     }
     UNROLL
     for (int j = 0; j < columns; j++)
-        c[j] = reduced(sums[j]);
+        c[j] = reduced(sums[j], carries[j]);
 }
 
 FUNCTION void run_block(Arguments product, Index block)

@@ -311,7 +311,8 @@ TEST(sums_of_bytes_never_overflow)
 
 TEST(limbs_in_f64_are_right_for_every_length_of_modulus)
 {
-    const uint64_t moduli[] = {(1ull << 31) + 1, 1ull << 44, (1ull << 44) + 1, INT64_MAX};
+    const uint64_t moduli[] = {(1ull << 31) + 1, 1ull << 44, (1ull << 44) + 1, INT64_MAX,
+                               (1ull << 61) - 1};
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
     for (int i = 0; i < LENGTH(moduli); i++) {
         check_residues(context, "limbs", 1 + 3 * i, 3, moduli[i]);

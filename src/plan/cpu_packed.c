@@ -65,7 +65,8 @@ static const char *build_bits(Program *program, const Job *job, const Shape *sha
     return NULL;
 }
 
-/* A small product is over before splitting and joining limbs has paid. */
+enum { LARGEST_BY_WORDS = 18 }; /* a larger product pays for splitting and joining limbs */
+
 static void build_words(Program *program, const Job *job)
 {
     enum { LEAST_ROWS = 16, REDUCING_CYCLES = 14 };
@@ -74,6 +75,7 @@ static void build_words(Program *program, const Job *job)
     cut_rows(&panels, LEAST_ROWS, (int)n, 1);
     Source source = begin_product_kernel(program, job, job->type, 1, "limbs", "whole",
                                          "One small product of residues, in two words.", false);
+    source_constant(&source, "MOST_TERMS", LARGEST_BY_WORDS, "in a sum");
     source_vectors(&source, 1);
     source_skeleton(&source, "words.c");
     build_panels(&panels, &source, 0, (double)panels.rows * n * (2.0 * n + REDUCING_CYCLES));
@@ -114,7 +116,6 @@ static void build_planes(Program *program, const Job *job)
 
 static const char *build_limbs(Program *program, const Job *job, const Shape *shape)
 {
-    enum { LARGEST_BY_WORDS = 18 };
     (void)shape;
     if (job->semiring->modulus <= NARROW_MODULI)
         return "it needs a modulus above 2^31";

@@ -20,18 +20,24 @@ static bool may_vanish(const Job *job, double heaviest)
     return !is_finite_in(job->type, up) || !is_finite_in(job->type, down);
 }
 
-static bool is_heavy(const Job *job, const void *array, Type type, size_t count)
+/* Give a constant for `type`, so that the loop is vectorised. */
+static inline __attribute__((always_inline)) double heaviest_of(const void *array, Type type,
+                                                                size_t count)
 {
     double heaviest = 0;
-    if (!array || !may_vanish(job, type == MATPOW_F32 ? FLT_MAX : DBL_MAX))
-        return false;
-#pragma omp parallel for simd reduction(max : heaviest) if (parallel : count > 1 << 18)
+#pragma omp simd reduction(max : heaviest)
     for (size_t i = 0; i < count; i++) {
-        double size = fabs(get_value(array, type, i));
-        size = size < INFINITY ? size : 0;
-        heaviest = size > heaviest ? size : heaviest;
+        double size = fabs(get_value(array, type, i)), finite = size == INFINITY ? 0 : size;
+        heaviest = finite > heaviest ? finite : heaviest;
     }
-    return may_vanish(job, heaviest);
+    return heaviest;
+}
+
+static bool is_heavy(const Job *job, const void *array, Type type, size_t count)
+{
+    return array && may_vanish(job, DBL_MAX) &&
+           may_vanish(job, type == MATPOW_F32 ? heaviest_of(array, MATPOW_F32, count)
+                                              : heaviest_of(array, MATPOW_F64, count));
 }
 
 static bool is_present(const Job *job, const void *array, size_t i)
