@@ -66,6 +66,8 @@ TEST_ON_BOTH(products_of_awkward_shapes_are_added)
                       (matpow_product_job){size[0], size[1], size[2], MATPOW_F32, "min-plus"});
         check_product(context,
                       (matpow_product_job){size[0], size[1], size[2], MATPOW_I64, .modulus = 97});
+        check_product(context, (matpow_product_job){size[0], size[1], size[2], MATPOW_I64,
+                                                    .modulus = INT64_MAX});
     }
 }
 
@@ -94,5 +96,19 @@ TEST_ON_BOTH(a_product_refuses_nan_and_overflow)
     double sum = 1;
     CHECK(matpow_run_product(plan, &(double){2}, &(double){3}, &sum, &(matpow_error){0}) &&
           sum == 7);
+    matpow_free(plan);
+}
+
+TEST_ON_BOTH(a_length_that_overflows_is_not_taken_for_no_path)
+{
+    matpow_error error = {0};
+    matpow_plan *plan = matpow_plan_product(
+        context, &(matpow_product_job){1, 1, 1, .semiring = "min-plus"}, &error);
+    double heavy = 1e308, sum = 7;
+    CHECK_DONE(plan && matpow_run_product(plan, &heavy, &heavy, &sum, &error), error);
+    CHECK(sum == 7);
+    sum = INFINITY;
+    CHECK(!matpow_run_product(plan, &heavy, &heavy, &sum, &error) &&
+          error.status == MATPOW_NO_ANSWER);
     matpow_free(plan);
 }

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "algebra/star_values.h"
 #include "base/integers.h"
 #include "device/machine.h"
 #include "kernels/flags.h"

@@ -5,6 +5,7 @@
 #include "device/machine.h"
 #include "kernels/flags.h"
 #include "plan/multiplier.h"
+#include "run/heavy.h"
 #include "run/power.h"
 #include "run/trial.h"
 
@@ -23,6 +24,11 @@ typedef struct {
     Operand operands[OPERANDS];
 } Rectangles;
 
+static size_t values_in(const Operand *operand)
+{
+    return operand->rows * operand->columns;
+}
+
 static Operand new_operand(matpow_plan *plan, const Job *job, int64_t rows, int64_t columns)
 {
     int64_t pitch = padded_size(&plan->target, columns);
@@ -33,7 +39,7 @@ static Operand new_operand(matpow_plan *plan, const Job *job, int64_t rows, int6
 static void allocate_padding(Arena *arena, const Job *job, Operand *operand)
 {
     size_t count = operand->bytes / type_facts(job->type)->bytes;
-    if (count == (size_t)(operand->rows * operand->columns))
+    if (count == values_in(operand))
         return;
     operand->padded = arena_array(arena, operand->bytes, 1);
     fill_scalars(operand->padded, job->type, count, job->semiring->zero);
@@ -111,7 +117,7 @@ matpow_plan *matpow_plan_product(matpow_context *context, const matpow_product_j
 static bool check_operand(const Job *job, const Operand *operand, const void *array, int index,
                           Error *error)
 {
-    size_t count = operand->rows * operand->columns;
+    size_t count = values_in(operand);
     uint64_t modulus = job->semiring->modulus;
     for (size_t i = 0; i < count && modulus; i++)
         if (((const uint64_t *)array)[i] >= modulus)
@@ -203,6 +209,19 @@ static bool interpret(const Rectangles *product, const void *a, const void *b, v
     return true;
 }
 
+static bool check_overflow(const Rectangles *product, const void *const *arrays, unsigned status,
+                           Error *error)
+{
+    const Job *job = &product->job;
+    if (status)
+        return check_operands(product, arrays, SUM, error) && refuse_overflow(job->type, error);
+    bool heavy = false;
+    for (int i = LEFT; i <= RIGHT; i++)
+        heavy |= is_heavy(job, 2, arrays[i], job->type, values_in(&product->operands[i]));
+    return !heavy ||
+           refuse_if_any_is_zero(job, arrays[SUM], values_in(&product->operands[SUM]), error);
+}
+
 /* Ordinary arithmetic carries a bad entry through to the result; min and max would drop it. */
 bool matpow_run_product(matpow_plan *plan, const void *a, const void *b, void *sum,
                         matpow_error *error)
@@ -216,8 +235,7 @@ bool matpow_run_product(matpow_plan *plan, const void *a, const void *b, void *s
                  check_operands(product, arrays, OPERANDS, error)) &&
                 (plan->target.compiles ? launch(plan, a, b, sum, &outcome, error)
                                        : interpret(product, a, b, sum, &outcome)) &&
-                (!outcome.status || (check_operands(product, arrays, SUM, error) &&
-                                     refuse_overflow(product->job.type, error)));
+                check_overflow(product, arrays, outcome.status, error);
     end_run(plan, &outcome);
     return done;
 }

@@ -26,4 +26,4 @@ $(SIM_CUBLAS): | $(BUILD)/sim/libcuda.so.1
 # The run path is of the old kind, which NVRTC inherits to find its builtins.
 $(SIM_TESTS): %: %.o $(call objects,tests/sim/rig.c tests/support/check.c) | sim
 	$(LINK) $^ $(BUILD)/sim/libcuda.so.1 $(SIM_NVRTC) $(LDLIBS) -o $@ \
-	    -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../../sim',-rpath,$(abspath $(dir $(SIM_NVRTC)))
+	    -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../../sim',-rpath,'$(abspath $(dir $(SIM_NVRTC)))'

@@ -66,7 +66,7 @@ static bool search_instead(Arena *arena, const matpow_plan *plan, Closed closed,
     const Job *job = closed.job;
     int64_t n = job->size, edges = 0;
     int32_t *from = NEW(arena, int32_t, n * n), *to = NEW(arena, int32_t, n * n);
-    double *weights = NEW(arena, double, n *n);
+    double *weights = NEW(arena, double, (n * n));
     for (int64_t i = 0; i < n * n; i++) {
         from[edges] = (int32_t)(i / n), to[edges] = (int32_t)(i % n);
         weights[edges] = get_value(closed.input, job->type, i);

@@ -72,9 +72,10 @@ static bool choose_route(matpow_plan *plan, Closure *closure, Error *error)
         closure->searches = new_searches(&plan->arena, sparse, host_threads(plan));
         return true;
     }
-    if (has_vectors(sparse))
-        closure->graph = new_graph(&plan->arena, sparse),
+    if (has_vectors(sparse)) {
+        closure->graph = new_graph(&plan->arena, sparse);
         closure->reach = new_reach(&plan->arena, sparse->job.size);
+    }
     bool solvable = has_vectors(sparse) && !semiring->is.selective && may_step;
     if (solvable && semiring->modulus && sparse->job.size > LARGEST_EVER_DENSE)
         return fail(
@@ -175,8 +176,8 @@ static bool solve(matpow_plan *plan, Closure *closure, Data data, Outcome *outco
         return fail(error, MATPOW_NO_RESOURCE,
                     "the series diverges or settles too slowly, and sparse elimination would be "
                     "too long or not safe; the method 'square' eliminates a dense copy");
-    closure->solves = false;
-    return plan_copy(plan, closure, error) && close_copy(plan, closure, data, outcome, error);
+    closure->solves = !plan_copy(plan, closure, error);
+    return !closure->solves && close_copy(plan, closure, data, outcome, error);
 }
 
 typedef struct {

@@ -1,44 +1,7 @@
 /* Finding the paths that overflow has hidden. */
 #include "run/closure/overflow.h"
 
-static bool is_finite_in(Type type, Scalar x)
-{
-    return type == MATPOW_F32 ? isfinite((float)x) : isfinite((double)x);
-}
-
-/* Whether a path, no edge of which is heavier than this, could become the semiring's zero. */
-static bool may_vanish(const Job *job, double heaviest)
-{
-    const Semiring *semiring = job->semiring;
-    if (!isinf(semiring->zero))
-        return false;
-    Scalar up = heaviest, down = -heaviest;
-    for (int64_t edges = 1; edges <= 2 * job->size; edges *= 2) {
-        up = compute_formula(semiring, &semiring->multiply, up, up, 0);
-        down = compute_formula(semiring, &semiring->multiply, down, down, 0);
-    }
-    return !is_finite_in(job->type, up) || !is_finite_in(job->type, down);
-}
-
-/* Give a constant for `type`, so that the loop is vectorised. */
-static inline __attribute__((always_inline)) double heaviest_of(const void *array, Type type,
-                                                                size_t count)
-{
-    double heaviest = 0;
-#pragma omp simd reduction(max : heaviest)
-    for (size_t i = 0; i < count; i++) {
-        double size = fabs(get_value(array, type, i)), finite = size == INFINITY ? 0 : size;
-        heaviest = finite > heaviest ? finite : heaviest;
-    }
-    return heaviest;
-}
-
-static bool is_heavy(const Job *job, const void *array, Type type, size_t count)
-{
-    return array && may_vanish(job, DBL_MAX) &&
-           may_vanish(job, type == MATPOW_F32 ? heaviest_of(array, MATPOW_F32, count)
-                                              : heaviest_of(array, MATPOW_F64, count));
-}
+#include "run/heavy.h"
 
 static bool is_present(const Job *job, const void *array, size_t i)
 {
@@ -60,7 +23,7 @@ static bool row_has_gap(const Job *job, const void *input, const void *output, i
 bool check_dense_gaps(const Job *job, const void *input, const void *output, Error *error)
 {
     int64_t rows = job->count * job->size;
-    if (!is_heavy(job, input, job->type, rows * job->size))
+    if (!is_heavy(job, (double)job->size, input, job->type, rows * job->size))
         return true;
     for (int64_t row = 0; row < rows; row++)
         if (row_has_gap(job, input, output, row))
@@ -84,8 +47,9 @@ bool check_sparse_gaps(const SparseJob *sparse, Data data, Error *error)
 {
     const Job *job = &sparse->job;
     int64_t vectors = vector_count(sparse);
-    if (!is_heavy(job, data.entries, MATPOW_F64, sparse->pattern.edges) &&
-        !(has_vectors(sparse) && is_heavy(job, data.vectors, job->type, vectors * job->size)))
+    if (!is_heavy(job, (double)job->size, data.entries, MATPOW_F64, sparse->pattern.edges) &&
+        !(has_vectors(sparse) &&
+          is_heavy(job, (double)job->size, data.vectors, job->type, vectors * job->size)))
         return true;
     for (int64_t vector = 0; vector < vectors; vector++)
         if (vector_has_gap(sparse, data, vector))

@@ -1,6 +1,6 @@
-/* Where a semiring's zero is an infinity, a path that overflows looks like no path at all. Each
- * part of a best path is itself a best path, so a closure is sound unless it has such a gap: a node
- * that seems out of reach, with an edge to it from one that is not. */
+/* Paths that overflow into no path at all (see run/heavy.h). Each part of a best path is itself a
+ * best path, so a closure is sound unless it has a gap: a node that seems out of reach, with an
+ * edge to it from one that is not. */
 #pragma once
 
 #include "run/closure/graph.h"

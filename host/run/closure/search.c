@@ -151,6 +151,15 @@ SPECIALISED double slack_after(const Terrain *terrain, Extension extension, doub
 }
 
 /* The heap's places serve to mark the nodes that are in the queue. */
+SPECIALISED void join_queue(Search *search, int64_t nodes, int32_t node)
+{
+    if (search->heap.places[node])
+        return;
+    int64_t tail = search->head + search->waiting++;
+    search->queue[tail < nodes ? tail : tail - nodes] = node;
+    search->heap.places[node] = 1;
+}
+
 SPECIALISED void offer_edges(const Terrain *terrain, Extension extension, Search *search,
                              int32_t node, double key)
 {
@@ -165,13 +174,9 @@ SPECIALISED void offer_edges(const Terrain *terrain, Extension extension, Search
         double slack = slack_after(terrain, extension, own_slack, graph.weights[place], next);
         if (!(next + slack < labels[target]))
             continue;
-        search->labels[target] = next, search->slack[target] = slack,
+        search->labels[target] = next, search->slack[target] = slack;
         search->parents[target] = node;
-        int64_t tail = search->head + search->waiting;
-        if (!search->heap.places[target])
-            search->queue[tail < graph.nodes ? tail : tail - graph.nodes] = target,
-                                                             search->waiting++;
-        search->heap.places[target] = 1;
+        join_queue(search, graph.nodes, target);
     }
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef enum { SETTLED, GOING, ASTRAY } Progress;
 
-static void take_step(const Equations *equations, Series *series, bool has_signs)
+static void take_step(const Equations *equations, Series *series)
 {
     const Graph *graph = equations->graph;
     const Semiring *semiring = equations->sparse->job.semiring;
@@ -27,7 +27,7 @@ static void take_step(const Equations *equations, Series *series, bool has_signs
             Term *to = &next[graph->targets[place]];
             double weight = graph->weights[place];
             to->value = with_term(semiring, to->value, own.value, weight);
-            to->size = has_signs ? to->size + own.size * fabs(weight) : to->value;
+            to->size = semiring->is.arithmetic ? to->size + own.size * fabs(weight) : to->value;
         }
     }
     series->term = next, series->next = term;
@@ -91,7 +91,7 @@ static Verdict sum_one(const Equations *equations, Series *series, int64_t vecto
     Progress progress = GOING;
     double count = semiring->one, weight = 0;
     for (int64_t step = 0; step < most && progress == GOING; step++, ++*steps) {
-        take_step(equations, series, semiring->is.arithmetic);
+        take_step(equations, series);
         progress = add_terms(equations, series, count);
         if (progress == GOING && is_hopeless(equations, series, step, most, &weight))
             return GAVE_UP;
