@@ -6,6 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "device/cpu.h"
+#include "device/machine.h"
+#include "run/plan.h"
 #include "support/devices.h"
 #include "support/oracle.h"
 
@@ -151,4 +154,23 @@ TEST(the_number_of_threads_changes_no_bit)
         }
         free_trial(&alone);
     }
+}
+
+TEST(a_team_takes_over_a_launch_that_one_thread_began)
+{
+    const uint64_t k = 67;
+    matpow_power_job job = {30, 400, &k, .strategy.kernel = "fused:rows"};
+    size_t bytes = job.count * job.size * job.size * sizeof(double);
+    matpow_context *context = open_or_skip((matpow_options){"cpu", 3});
+    Trial trial = make_trial(job, STOCHASTIC, 2), alone = run_on_threads(job, 1);
+    CHECK_DONE(run_trial(context, &trial), trial.error);
+    for (int microseconds = 100; microseconds <= 1000000; microseconds *= 10) {
+        memset(trial.output, 0, bytes);
+        ((Cpu *)context->device)->alone_until = now() + 1e-6 * microseconds;
+        CHECK(matpow_run_power(trial.plan, trial.input, trial.output, &trial.error));
+        CHECK(memcmp(alone.output, trial.output, bytes) == 0);
+    }
+    free_trial(&alone);
+    free_trial(&trial);
+    matpow_close(context);
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "cli/power.h"
 #include "io/allocate.h"
 #include "io/output.h"
 
@@ -88,7 +89,9 @@ static bool write_cells_at(const Parts *parts, int64_t first, int64_t count, con
 bool parts_write(Parts *parts, Share cells, const void *data, Error *error)
 {
     double start = seconds_now();
-    bool written = write_cells_at(parts, cells.first, cells.count, data, error);
+    Cells piece = {data, .type = parts->cells.type, .axis_count = 1, .axes = {{cells.count}}};
+    bool written = power_check_digits(&parts->team->run, &piece, error) &&
+                   write_cells_at(parts, cells.first, cells.count, data, error);
     parts->team->run.write_seconds += seconds_now() - start;
     return written;
 }

@@ -13,8 +13,8 @@ static PyObject *describe_semiring(PyObject *module, PyObject *arguments)
     matpow_semiring about;
     if (!matpow_describe_semiring(name, &about, &error))
         return raise_error(&error, false);
-    return Py_BuildValue("ddNN", about.zero, about.one, PyBool_FromLong(about.real),
-                         PyBool_FromLong(about.boolean));
+    return Py_BuildValue("ddNNN", about.zero, about.one, PyBool_FromLong(about.real),
+                         PyBool_FromLong(about.boolean), PyBool_FromLong(about.paths));
 }
 
 static PyObject *sparse_entries(PyObject *module, PyObject *arguments)

@@ -103,3 +103,10 @@ def test_what_is_not_distributed_says_so_and_is_done_once(command, line):
         json.loads(run.stdout) | {"seconds": 0, "compiled": 0} for run in (alone, done)
     ]
     assert reports[0] == reports[1]
+
+
+def test_whole_lengths_are_not_rounded_in_a_shared_file(command):
+    stack = np.ones((3, 2, 2), int)
+    stack[2] = 2**52
+    command.save("stack", stack)
+    command.fails(2, "power stack.npy 3 --semiring min-plus -o out.npy", 5, "2^53")

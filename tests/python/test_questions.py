@@ -214,3 +214,34 @@ def test_another_librarys_arrays_are_read_as_numpy_reads_them():
     for mask in Foreign([True, False]), np.array([True, False]):
         with pytest.raises(TypeError, match="mask"):
             matpow.power(a, 1, rows=mask)
+
+
+def test_whole_lengths_are_never_rounded():
+    def square(a, **options):
+        return matpow.power(np.array(a), 2, semiring="max-plus", **options)
+
+    half = 2**52
+    assert square([[half - 1]]) == 2 * half - 2 and square([[float(half)]]) == 2 * half
+    assert square([[-3, 1], [1, 2]]).tolist() == [[2, 3], [3, 4]]
+    for a, options in (
+        ([[half]], {}),
+        (
+            [[-2 * half - 1, 2 * half], [-2 * half - 1, -2 * half - 1]],
+            {"rows": 0, "columns": 0},
+        ),
+        ([[half]], {"left": [-2 * half - 1]}),
+    ):
+        with pytest.raises(OverflowError, match="give floats"):
+            square(a, **options)
+
+
+def test_a_sparse_result_is_canonical_and_owns_its_memory(rng):
+    a = sparse.random_array((400, 400), density=0.004, rng=rng, format="csc")
+    found, none = matpow.power(a, 2), matpow.power(sparse.csr_array((9, 9)), 2)
+    expected = (a @ a).tocsr().sorted_indices()
+    matpow.clear_cache()
+    found.data *= 2
+    assert none.nnz == 0 and found.indices.dtype == np.int32
+    np.testing.assert_array_equal(found.indptr, expected.indptr)
+    np.testing.assert_array_equal(found.indices, expected.indices)
+    np.testing.assert_allclose(found.data, 2 * expected.data)

@@ -1,5 +1,6 @@
 """From the caller's types to the library's, and back."""
 
+import math
 import operator
 from collections.abc import Iterable
 from itertools import islice
@@ -19,6 +20,8 @@ Block: TypeAlias = tuple[object, int, int]  # the owner of some bytes, where, ho
 TYPES: list[DType] = [np.dtype(code) for code in ("f8", "f4", "i8", "c16", "c8")]
 F64, F32, I64, C128, C64 = TYPES
 BOOL: DType = np.dtype(bool)
+
+EXACT_LIMIT = 2.0**53  # float64 holds every integer below it
 
 
 def read_exponents(k: Any) -> int | tuple[int, ...]:
@@ -70,6 +73,7 @@ class Numbers(NamedTuple):
     modulus: int
     zero: float
     one: float
+    whole: bool = False  # floats stand for integers, which must not be rounded
 
     @property
     def exact(self) -> bool:
@@ -88,7 +92,18 @@ class Numbers(NamedTuple):
         values = np.ascontiguousarray(values, dtype)
         return values if values.flags.aligned else values.copy()
 
+    def check_lengths(self, edges: int, weights: Array, ends: Array | None) -> None:
+        """Whole lengths of both signs may cancel, so the result would not show that
+        a part of a path was rounded."""
+        if not (self.one == 0 and math.isinf(self.zero)):
+            return
+        least, most = float(edges) * _finite_range(weights) + _finite_range(ends)
+        if least and most:
+            _check_whole(max(-least, most))
+
     def give(self, values: Array) -> Array:
+        if self.whole:
+            _check_whole(abs(_finite_range(values)).max())
         if values.dtype is self.result:
             return values
         with np.errstate(over="ignore"):
@@ -98,6 +113,20 @@ class Numbers(NamedTuple):
         if self.result.kind == "f" and (np.isinf(narrow) > np.isinf(values)).any():
             raise OverflowError(f"the result overflows {self.result}")
         return narrow
+
+
+def _finite_range(values: Array | None) -> Array:
+    """The least and the greatest, with 0 between them."""
+    floats = np.asarray(0 if values is None else values, F64)
+    finite = floats[np.isfinite(floats)]
+    return np.array([finite.min(initial=0), finite.max(initial=0)])
+
+
+def _check_whole(size: float) -> None:
+    if size >= EXACT_LIMIT:
+        raise OverflowError(
+            "a semiring rounds integers from 2^53 on; to allow that, give floats"
+        )
 
 
 def _truths(values: Array) -> Array:
@@ -136,13 +165,14 @@ def choose_numbers(
 ) -> Numbers:
     """`solves` is for an inverse or a closure, which take integers as floats."""
     dtype = dtype.newbyteorder("=")
-    zero, one, real, boolean = _native.describe_semiring(semiring)
+    zero, one, real, boolean, paths = _native.describe_semiring(semiring)
     working = _working_type(dtype, bool(modulus) or (real and not solves), solves)
     if boolean and not modulus:
         return Numbers(F32, BOOL, semiring, modulus, zero, one)
     kept = dtype.char == "e" or (working is I64 and not modulus and dtype != BOOL)
     result = dtype if kept and dtype != working else working
-    return Numbers(working, result, semiring, modulus, zero, one)
+    whole = paths and working is F64 and dtype.kind in "iuO"
+    return Numbers(working, result, semiring, modulus, zero, one, whole)
 
 
 class _Borrowed:

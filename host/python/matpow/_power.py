@@ -111,8 +111,14 @@ class Plan:
         self._ready_form = (form.shape, form.dtype) if plain else None
         # The library can write this plan's result as the caller is to see it.
         self._direct = numbers.result is numbers.working and not (
-            form.gpu or by_edges or numbers.exact or question.picks or self._empty
+            form.gpu
+            or by_edges
+            or numbers.exact
+            or numbers.whole
+            or question.picks
+            or self._empty
         )
+        self._longest_path = max(series.listed, default=form.shape[-1])
 
     def __call__(self, a: Any, vectors: Any = None, *, out: Array | None = None) -> Any:
         """Runs on new values of the planned shape and type, in the planned places if
@@ -161,6 +167,9 @@ class Plan:
         numbers = self._numbers
         if self._direct and type(a) is np.ndarray:
             return self._run_dense(values, np.empty(self._shape, numbers.working))
+        if numbers.whole:
+            ends = self._vectors if vectors is None else vectors
+            numbers.check_lengths(self._longest_path, values, ends)
         if self._pattern.form.gpu:
             answer = _gpu.apply(self._run_on_gpu, values, self._shape)
         elif self._empty:
