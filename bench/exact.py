@@ -36,12 +36,16 @@ def power_row(n: int, low: int, high: int, k: int) -> None:
         insist(result == peers[1]().ravel().tolist(), "Python")
     time, *others = race(ours, *peers)
     ratios = [spell_ratio(other / time, 1) for other in others] + [""]
-    print_row(n, f"{low}..{high}", k, result[0].bit_length(), spell_time(time), *ratios[:2])
+    print_row(
+        n, f"{low}..{high}", k, result[0].bit_length(), spell_time(time), *ratios[:2]
+    )
 
 
 def exact() -> None:
     title = "Exact powers from Python, with the kernels in the cache"
-    print_head(title, "n", "Entries", "K", "Bits", "Time", "Against FLINT", "Against Python")
+    print_head(
+        title, "n", "Entries", "K", "Bits", "Time", "Against FLINT", "Against Python"
+    )
     for row in (
         *((2, 1, 3, 10**6), (8, -9, 9, 10**4), (30, -9, 9, 1000), (30, -9, 9, 50)),
         *((100, 0, 1, 8), (100, -9, 9, 50), (300, 0, 1, 20), (300, -9, 9, 50)),
@@ -73,7 +77,9 @@ def term_row(order: int, k: int, modulus: int | None) -> None:
     ours = partial(matpow.term, k, rule, initial, mod=modulus)
     insist(ours() == theirs(), "FLINT")
     time, other = race(ours, theirs)
-    print_row(order, f"{k:.0e}", modulus or "", spell_time(time), spell_ratio(other / time, 1))
+    print_row(
+        order, f"{k:.0e}", modulus or "", spell_time(time), spell_ratio(other / time, 1)
+    )
 
 
 def term() -> None:

@@ -304,6 +304,26 @@ static void check_by_primes(matpow_context *context, const Case *c, int64_t skip
     matpow_free(plan);
 }
 
+/* Zeros and extremes of both signs make slots borrow from their neighbours. */
+TEST(packed_rows_keep_their_signs_at_every_length)
+{
+    enum { N = 11 };
+    need_gmp();
+    matpow_context *context = matpow_open(&(matpow_options){"cpu"}, &(matpow_error){0});
+    const int64_t values[] = {0, 0, 0, -1, 1, 1LL << 31, INT64_MAX, INT64_MIN};
+    int64_t entries[N * N];
+    for (uint64_t k = 2, seed = 9; k <= 15; k++) {
+        for (int i = 0; i < N * N; i++)
+            entries[i] = values[k == 4 ? 7 : random_bits(&seed) % LENGTH(values)];
+        Case c = dense(N, &k, entries);
+        c.job.power.strategy.method = MATPOW_SQUARE;
+        matpow_plan *plan = plan_case(context, &c);
+        free(run_checked(plan, &c).words);
+        matpow_free(plan);
+    }
+    matpow_close(context);
+}
+
 TEST_ON_BOTH(a_forced_kernel_means_primes)
 {
     enum { N = 9, COUNT = 2 };

@@ -117,10 +117,11 @@ static bool run_on_host(Work *work)
 
 static bool choose_route(Work *work)
 {
+    Error *const error = work->error; /* which a route may have replaced when it jumps */
     if (setjmp(work->arena.escape))
-        return out_of_memory(work->error);
+        return out_of_memory(error);
     if (setjmp(work->plan->arena.escape))
-        return out_of_memory(work->error);
+        return out_of_memory(error);
     if (order_vectors(work->query.order) && !work->query.data.vectors)
         return fail(work->error, MATPOW_USAGE, "this question needs vectors");
     report_route(work, &work->exact->floats->report, NULL);

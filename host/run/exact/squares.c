@@ -6,6 +6,9 @@
 #include "algebra/pairs.h"
 #include "base/integers.h"
 #include "run/exact/exact.h"
+#include "run/long/packing.h"
+
+enum { NARROWEST_PACKED = 10, LONGEST_SLOT = 12 }; /* entries, and words */
 
 typedef struct {
     Matrix matrix;
@@ -23,6 +26,9 @@ typedef struct {
     double share_before, share; /* of the run, for this power */
     Square base, turns[4];
     Matrix vector, image; /* a column of X, and of the result */
+    Matrix packed;        /* the rows of a right factor, as a column */
+    Element *row_sums;    /* a packed row of the product for each thread */
+    uint64_t *slots;      /* and the room to unpack it in */
     Element trace;
     bool *reached;
 } Squarer;
@@ -30,6 +36,20 @@ typedef struct {
 double product_seconds(double bits)
 {
     return bits < 64 ? 6e-9 : 25e-9 + 3e-9 * pow(bits / 128, 1.45);
+}
+
+/* The words that hold an entry of a product of so many bits, or 0 if packing does not pay. */
+static int64_t slot_length(const Work *work, double bits)
+{
+    double n = (double)work->query.pattern.nodes, length = ceil((bits + log2(n) + 2) / 64);
+    return work->longs.gmp && n >= NARROWEST_PACKED && length <= LONGEST_SLOT ? (int64_t)length : 0;
+}
+
+static double term_seconds(const Work *work, double bits)
+{
+    double length = (double)slot_length(work, bits);
+    return length ? 0.4e-9 * length * (length + 1) + 80e-9 / (double)work->query.pattern.nodes
+                  : product_seconds(bits);
 }
 
 /* The bound may be far too high, but what passes the memory is never computed. */
@@ -42,7 +62,8 @@ double squares_seconds(const Work *work)
     double rate = work->host_bits / fmax(1, (double)work->query.last);
     for (int i = 0; i < job->exponent_count; i++)
         for (uint64_t k = job->exponents[i]; k > 1; k /= 2)
-            seconds += (k % 2 ? 1.5 : 1) * product_seconds(fmin(rate * (double)k, memory / n / n));
+            seconds +=
+                (k % 2 ? 1.5 : 1) * term_seconds(work, fmin(rate * (double)k, memory / n / n));
     double rows = n + (work->query.data.vectors ? (double)work->query.width : 0);
     return seconds * (1 + work->query.sums) * rows * n * n * (double)job->count /
            fmin(n, omp_get_max_threads());
@@ -106,18 +127,40 @@ static Matrix row_of(Matrix matrix, int row)
     return (Matrix){1, matrix.columns, entry(matrix, row, 0)};
 }
 
+static Packing packing_for(const Squarer *squarer, int64_t length)
+{
+    size_t first = (size_t)omp_get_thread_num() * squarer->n * LONGEST_SLOT;
+    return (Packing){&squarer->work->longs, squarer->n, length, squarer->slots + first};
+}
+
+static void multiply_packed(const Squarer *squarer, int64_t length, Matrix row, Matrix product)
+{
+    Element *sum = &squarer->row_sums[omp_get_thread_num()];
+    set_long(*sum, 0);
+    matmul(&squarer->work->longs.algebra, row, squarer->packed, (Matrix){1, 1, sum});
+    unpack_longs(packing_for(squarer, length), *sum, product.entries);
+}
+
 /* The threads take some rows at a time, and the watcher is told between times. */
 static bool multiply_rows(const Squarer *squarer, const Square *a, const Square *b, Matrix product)
 {
     Work *work = squarer->work;
     int n = squarer->n, threads = omp_get_max_threads();
-    double row_seconds = (double)n * n * product_seconds(a->bits + b->bits);
+    double row_seconds = (double)n * n * term_seconds(work, a->bits + b->bits);
+    int64_t length = slot_length(work, a->bits + b->bits);
+#pragma omp parallel for if (n * row_seconds > 1e-4)
+    for (int k = 0; k < (length ? n : 0); k++)
+        pack_longs(packing_for(squarer, length), entry(b->matrix, k, 0),
+                   squarer->packed.entries[k]);
     int batch = threads * (int)fmin(n, 1 + 0.1 / row_seconds);
     for (int first = 0; first < n; first += batch) {
         int end = (int)smaller(n, first + batch);
 #pragma omp parallel for schedule(dynamic) if (n * row_seconds > 1e-4)
         for (int i = first; i < end; i++)
-            matmul(&work->longs.algebra, row_of(a->matrix, i), b->matrix, row_of(product, i));
+            if (length)
+                multiply_packed(squarer, length, row_of(a->matrix, i), row_of(product, i));
+            else
+                matmul(&work->longs.algebra, row_of(a->matrix, i), b->matrix, row_of(product, i));
         double reached = (double)a->exponent + (double)b->exponent * end / n;
         double share = squarer->share_before + squarer->share * reached / (double)squarer->k;
         if (b->exponent && !tell_progress(work->plan->context->watcher, share, work->error))
@@ -235,7 +278,7 @@ static bool raise_base(Squarer *squarer, int result, int64_t matrix)
 bool take_squares(Work *work)
 {
     const matpow_power_job *job = &work->query.order->job.power;
-    int n = (int)job->size;
+    int n = (int)job->size, threads = omp_get_max_threads();
     Squarer squarer = {{identity, multiply, .keep_base = true},
                        work,
                        n,
@@ -243,6 +286,9 @@ bool take_squares(Work *work)
                        .base = {new_zeros(work, n, n)},
                        .vector = new_zeros(work, n, 1),
                        .image = new_zeros(work, n, 1),
+                       .packed = new_zeros(work, n, 1),
+                       .row_sums = new_longs(&work->longs, threads),
+                       .slots = NEW(&work->arena, uint64_t, (size_t)threads * n * LONGEST_SLOT),
                        .trace = *new_longs(&work->longs, 1),
                        .reached = NEW(&work->arena, bool, n)};
     for (int i = 0; i < squarer.turn_count; i++)

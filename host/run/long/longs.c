@@ -115,6 +115,14 @@ static bool export_size(const Integers *gmp, const Long *x, uint64_t *words)
     return mpz_sgn(integer) < 0;
 }
 
+static void import_size(const Integers *gmp, Long *x, const uint64_t *words, int64_t signed_length)
+{
+    View zero;
+    mpz_t given;
+    gmp->mpz_add(long_part(gmp, x), gmp->mpz_roinit_n(given, words, signed_length),
+                 view_small(gmp, 0, &zero));
+}
+
 static void release(const Integers *gmp, Long *x)
 {
     gmp->mpz_clear((mpz_ptr)x->room);
@@ -128,6 +136,7 @@ static void release(const Integers *gmp, Long *x)
 #define merge_parts(gmp, x) (void)0
 #define long_bits(gmp, x) 0
 #define export_size(gmp, x, words) false
+#define import_size(gmp, x, words, signed_length) (void)0
 #define release(gmp, x) (void)0
 
 #endif
@@ -215,6 +224,19 @@ void export_long(const Longs *longs, Element x, uint64_t *words, int64_t length)
         words[i] = sign_word(words[0]);
     if (longs->gmp && number->is_long && export_size(longs->gmp, number, words))
         negate_words(words, length);
+}
+
+void import_long(const Longs *longs, Element x, uint64_t *words, int64_t length)
+{
+    length = needed_words(words, length);
+    set_long(x, length == 1 ? (int64_t)*words : 0);
+    if (length == 1)
+        return;
+    bool negative = sign_word(words[length - 1]);
+    if (negative)
+        negate_words(words, length);
+    import_size(longs->gmp, long_of(x), words, negative ? -length : length);
+    long_of(x)->is_long = true;
 }
 
 bool refuse_without_gmp(const char *what, Error *error)

@@ -52,6 +52,9 @@ double longest_bits(const Longs *longs, const Element *x, int64_t count);
 /* In two's complement. It must fit. */
 void export_long(const Longs *longs, Element x, uint64_t *words, int64_t length);
 
+/* The reverse, which spoils the words and needs GMP. */
+void import_long(const Longs *longs, Element x, uint64_t *words, int64_t length);
+
 /* GMP aborts when memory runs out, so this comes first: it fails unless `count` numbers of so many
  * bits can be held and multiplied. */
 bool check_room(double count, double bits, Error *error);
