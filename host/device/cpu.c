@@ -88,21 +88,26 @@ static void unload(Device *device, Module *module)
     free(library);
 }
 
+typedef struct {
+    KernelFunction *function;
+    const uint64_t *arguments;
+    const Library *library;
+    int64_t next, blocks;
+    int threads;
+} Work;
+
 /* Returns how much sooner one thread would have finished, which is negative if all goes well. The
  * team is always the same size, because OpenMP ends the threads that a smaller one leaves. */
-static double run_as_team(int threads, const Module *module, const uint64_t *arguments,
-                          int64_t first, int64_t blocks)
+static double finish_as_team(Work work)
 {
-    KernelFunction *function = (KernelFunction *)module->function;
-    const Library *library = module->library;
     double start = now(), working = 0;
-#pragma omp parallel num_threads(threads) reduction(+ : working)
+#pragma omp parallel num_threads(work.threads) reduction(+ : working)
     {
-        char *scratch = library->scratch + omp_get_thread_num() * library->stride;
+        char *scratch = work.library->scratch + omp_get_thread_num() * work.library->stride;
         double joined = now();
 #pragma omp for schedule(dynamic) nowait
-        for (int64_t block = first; block < blocks; block++)
-            function(arguments, block, scratch);
+        for (int64_t block = work.next; block < work.blocks; block++)
+            work.function(work.arguments, block, scratch);
         working += now() - joined;
     }
     return now() - start - working;
@@ -115,14 +120,13 @@ static bool launch(Device *device, Queue *queue, const Module *module, int64_t b
 {
     (void)queue, (void)argument_count, (void)follows, (void)error;
     const double time_slice = 1e-3, patience = 8;
-    KernelFunction *function = (KernelFunction *)module->function;
-    const Library *library = module->library;
     Cpu *cpu = (Cpu *)device;
-    int threads = device->target.processors;
-    int64_t block = 0;
-    while (block < blocks && (threads == 1 || block + 1 == blocks || now() < cpu->alone_until))
-        function(arguments, block++, library->scratch);
-    double lost = block < blocks ? run_as_team(threads, module, arguments, block, blocks) : 0;
+    Work work = {(KernelFunction *)module->function, arguments, module->library, 0, blocks,
+                 device->target.processors};
+    while (work.next < blocks &&
+           (work.threads == 1 || work.next + 1 == blocks || now() < cpu->alone_until))
+        work.function(arguments, work.next++, work.library->scratch);
+    double lost = work.next < blocks ? finish_as_team(work) : 0;
     if (lost > time_slice)
         cpu->alone_until = now() + patience * lost;
     return true;
