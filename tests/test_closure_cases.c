@@ -165,6 +165,9 @@ TEST_ON_BOTH(a_path_that_overflows_is_not_taken_for_none)
     test.error = (matpow_error){0};
     CHECK(!matpow_find_path(&test.job, test.weights, 0, 2, &path, &test.error) &&
           test.error.status == MATPOW_NO_ANSWER);
+    matpow_sparse_job square = test.job;
+    square.power = (matpow_power_job){4, 1, &(uint64_t){2}, 1, .semiring = "min-plus"};
+    CHECK(!matpow_find_path(&square, test.weights, 0, 2, &path, &(matpow_error){0}));
     add_edge(0, 2, 7);
     BOTH_METHODS(method)
     {

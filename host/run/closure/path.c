@@ -4,6 +4,7 @@
 
 #include "base/integers.h"
 #include "run/closure/search.h"
+#include "run/heavy.h"
 
 #define MOST_PARENTS 0x1p28 /* nodes times steps */
 #define MOST_WORK 0x1p32    /* edges times steps */
@@ -140,7 +141,12 @@ static bool find_path(Tracer *tracer, const matpow_sparse_job *job, const double
         return false;
     tracer->terrain = (Terrain){new_graph(tracer->arena, &sparse), ranking_of(sparse.job.semiring)};
     survey_terrain(&tracer->terrain, weights, sparse.job.type);
-    return trace(tracer, &request.power, error);
+    if (!trace(tracer, &request.power, error))
+        return false;
+    return tracer->count > 0 || job->power.series == MATPOW_CLOSURE ||
+           !is_heavy(&sparse.job, (double)job->power.exponents[0] + 1, weights, MATPOW_F64,
+                     job->edges) ||
+           refuse_overflow(sparse.job.type, error);
 }
 
 bool matpow_find_path(const matpow_sparse_job *job, const double *weights, int32_t from, int32_t to,
