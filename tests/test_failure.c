@@ -158,6 +158,16 @@ static bool is_fibonacci_100(const matpow_integers *integers, int64_t index, mat
     return spelled;
 }
 
+static bool exact_power(matpow_context *context, matpow_error *error)
+{
+    matpow_integers result = {0};
+    matpow_plan *plan = matpow_plan_power(
+        context, &(matpow_power_job){2, 1, &(uint64_t){100}, 1, MATPOW_I64}, error);
+    bool done = plan && matpow_run_exact(plan, (int64_t[]){1, 1, 1, 0}, NULL, &result, error);
+    matpow_free(plan);
+    return done && is_fibonacci_100(&result, 1, error);
+}
+
 static bool exact_term(matpow_context *context, matpow_error *error)
 {
     (void)context;
@@ -268,7 +278,7 @@ TEST(each_allocation_of_a_closure_or_an_inverse_can_fail)
 
 TEST(each_allocation_of_a_sum_an_exact_job_or_an_expression_can_fail)
 {
-    Scenario *const scenarios[] = {sum_of_powers, exact_term, expression};
+    Scenario *const scenarios[] = {sum_of_powers, exact_power, exact_term, expression};
     for (int i = 0; i < LENGTH(scenarios); i++)
         fail_each_allocation("cpu", scenarios[i]);
 }

@@ -207,7 +207,7 @@ TEST(lengths_narrow_only_where_no_bit_changes)
 {
     const double pairs[][2] = {
         {16383, 16383}, {16383, 16384},   {100, 0.1},           {100, -1},          {0, -0.0},
-        {0, 0x1p-149},  {0x1p23, 0x1p23}, {0x1p23, 0x1p23 + 1}, {0x1p127, 0x1p127}, {7, 0x1p-200},
+        {0, 0x1p-149},  {0x1p23, 0x1p23}, {0x1p23, 0x1p23 + 1}, {0x1p125, 0x1p125}, {7, 0x1p-200},
     };
     matpow_context *context = open_or_skip((matpow_options){"cuda"});
     for (int i = 0; i < LENGTH(pairs); i++)

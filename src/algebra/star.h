@@ -1,6 +1,6 @@
-/* The closure I + A + A^2 + ... of a square matrix, by Gauss and Jordan's elimination, which is also
- * Kleene's and Floyd and Warshall's. Nothing here knows what an element is: a number, a name, a
- * block of a larger matrix or a regular expression. Multiplication need not commute. */
+/* The closure I + A + A^2 + ... of a square matrix, by Gauss and Jordan's elimination, which is
+ * also Kleene's and Floyd and Warshall's. Nothing here knows what an element is: a number, a name,
+ * a block of a larger matrix or a regular expression. Multiplication need not commute. */
 #pragma once
 
 #include "algebra/matrix.h"

@@ -156,7 +156,7 @@ bool matpow_find_path(const matpow_sparse_job *job, const double *weights, int32
     Tracer tracer = {&arena, .from = from, .to = to};
     *path = (matpow_path){0};
     bool done = find_path(&tracer, job, weights, error);
-    if (done && tracer.count) {
+    if (done && tracer.count > 0) {
         path->nodes = malloc(tracer.count * sizeof *path->nodes);
         done = path->nodes || out_of_memory(error);
     }
