@@ -57,8 +57,9 @@ $(BUILD)/skeletons.c: $(wildcard kernels/*) kernels
 $(BUILD)/skeletons.o: $(BUILD)/skeletons.c
 	$(COMPILE) -c $< -o $@
 
+# -d gives room to the common symbols of clang's OpenMP, which could not otherwise be made local.
 $(INTERNALS): $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/skeletons.o
-	$(CC) -r -nostdlib $^ -o $@
+	$(CC) -r -nostdlib -Wl,-d $^ -o $@
 
 # Names such as `power` stay inside, where they cannot collide with a program's own.
 $(BUILD)/matpow.o: $(INTERNALS)

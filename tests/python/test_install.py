@@ -85,7 +85,7 @@ def test_the_example_links_to_the_static_library(prefix, tmp_path):
     static = [
         x.replace("-lmatpow", "-l:libmatpow.a") for x in flags(prefix, "--static")
     ]
-    run("cc", "examples/plan.c", *static, "-o", program)
+    run(os.environ.get("CC", "cc"), "examples/plan.c", *static, "-o", program)
     assert "libmatpow" not in run("readelf", "-d", program)
     assert run(program, cwd=tmp_path, LD_LIBRARY_PATH="") == CHAINS
 
