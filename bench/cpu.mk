@@ -19,4 +19,4 @@ bench:
 	@$(SUBMAKE) $(COMMAND) python $(BUILD)/bench/cpu.so
 	@for script in cpu graphs semirings closure exact python commands; do \
 	    env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE PYTHONPATH=.deps/peers:$(BUILD)/python \
-	    python3 bench/$$script.py $(BUILD)/bench/cpu.so $(abspath $(COMMAND)) $(TABLES) || exit; done
+	    python3 bench/$$script.py $(BUILD)/bench/cpu.so '$(abspath $(COMMAND))' $(TABLES) || exit; done

@@ -1,5 +1,6 @@
 /* What portable skeletons ask of CUDA. */
 #pragma nv_diag_suppress 177 /* no kernel uses every constant and helper */
+#pragma nv_diag_suppress 186 /* skeletons that ask for a sign serve residues too */
 #define FUNCTION __device__ __forceinline__
 #define INFINITE ((Value)__int_as_float(0x7f800000))
 #define UNROLL _Pragma("unroll")

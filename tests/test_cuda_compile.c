@@ -106,6 +106,22 @@ static void collect_packed(const Target *target)
     collect_first(target, job, "limbs:64x32", 2);
 }
 
+/* The generic families, with the semirings whose steps are longest. */
+static void collect_costly(const Target *target)
+{
+    const uint64_t *odd = (uint64_t[]){7};
+    const matpow_power_job jobs[] = {{5, 999, odd, 1, MATPOW_I64, .modulus = 998244353},
+                                     {2, 999, odd, 1, MATPOW_I64, .modulus = INT64_MAX},
+                                     {2, 999, odd, 1, MATPOW_F64, "log"}};
+    for (int i = 0; i < LENGTH(jobs); i++) {
+        matpow_power_job job = jobs[i];
+        collect_first(target, job, "unrolled", 1);
+        job.size = 40;
+        collect_first(target, job, "fused:4x4", 1);
+        collect_first(target, job, i ? "tile:32x32" : "tile:128x64", 1);
+    }
+}
+
 static bool compiles_cleanly(const Nvrtc *nvrtc, const Kernel *kernel, const char *arch)
 {
     const char *options[] = {arch, "-fmad=false", "-std=c++17", "-Xptxas=--warn-on-spills",
@@ -141,6 +157,8 @@ static void check_architecture(int arch)
     collect_all(&target, MATPOW_F64);
     collect_all(&target, MATPOW_F32);
     collect_packed(&target);
+    if (arch == 90)
+        collect_costly(&target);
     CHECK(kernel_count > 40);
     const char *option = format_text(&arena, "-arch=sm_%d", arch);
     int unclean = 0;

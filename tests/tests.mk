@@ -38,11 +38,11 @@ test:
 test-programs: $(COMMAND) $(TESTS) $(SIM_TESTS) $(BUILD)/tests/failing_command
 
 # $(call simulated,BUILD,COMMAND): the environment of a test run. Both builds share one cache.
-simulated = LD_LIBRARY_PATH=$(abspath $(BUILD))/sim MATPOW_REQUIRE_GPU=1 \
-    MATPOW_CACHE=$(abspath $(BUILD))/cache MATPOW_COMMAND=$(abspath $(2)) \
+simulated = LD_LIBRARY_PATH='$(abspath $(BUILD))'/sim MATPOW_REQUIRE_GPU=1 \
+    MATPOW_CACHE='$(abspath $(BUILD))'/cache MATPOW_COMMAND='$(abspath $(2))' \
     PATH="$(abspath .deps/nvdisasm/nvidia/cu13/bin):$$PATH" \
-    MATPOW_FAILING_COMMAND=$(abspath $(1))/tests/failing_command \
-    $(if $(wildcard .deps/cuda12/lib/python3/site-packages),MATPOW_CUDA12_ENV=$(abspath .deps/cuda12))
+    MATPOW_FAILING_COMMAND='$(abspath $(1))'/tests/failing_command \
+    $(if $(wildcard .deps/cuda12/lib/python3/site-packages),MATPOW_CUDA12_ENV='$(abspath .deps/cuda12)')
 
 test-plain: test-programs sim
 	@$(call simulated,$(BUILD),$(COMMAND)) scripts/run-tests $(HEAVY) $(LIGHT) $(SIM_TESTS)
@@ -56,12 +56,12 @@ test-sanitized: sim
 GPU_TESTS := $(filter-out %_failure $(BUILD)/tests/test_io_% $(BUILD)/tests/test_cpu%,$(LIGHT))
 gpu-check:
 	@$(SUBMAKE) $(COMMAND) $(GPU_TESTS) $(BUILD)/bench/gpu
-	@scripts/gpu-check $(BUILD) $(abspath $(COMMAND)) $(GPU_TESTS)
+	@scripts/gpu-check $(BUILD) '$(abspath $(COMMAND))' $(GPU_TESTS)
 
 # test-plain has run the other programs in the simulator already.
 rehearsal: $(COMMAND) $(BUILD)/tests/test_walk $(BUILD)/bench/gpu sim
 	@LD_LIBRARY_PATH=$(BUILD)/sim REHEARSAL=1 \
-	    scripts/gpu-check $(BUILD) $(abspath $(COMMAND)) $(BUILD)/tests/test_walk
+	    scripts/gpu-check $(BUILD) '$(abspath $(COMMAND))' $(BUILD)/tests/test_walk
 
 lint: $(COMMAND)
-	@scripts/lint $(BUILD) $(abspath $(COMMAND)) $(LANGUAGE)
+	@scripts/lint $(BUILD) '$(abspath $(COMMAND))' $(LANGUAGE)

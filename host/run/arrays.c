@@ -26,15 +26,27 @@ void add_to_entry(const Semiring *semiring, void *array, Type type, size_t i, Sc
     set_scalar(array, type, i, add_term(semiring, sum, a, b));
 }
 
+/* is_member in a form that compilers vectorise, given a constant for `type`. */
+static inline __attribute__((always_inline)) bool
+has_strangers(const Semiring *semiring, const void *array, Type type, size_t first, size_t end)
+{
+    double zero = semiring->zero, one = semiring->one, least = semiring->least,
+           most = semiring->most;
+    double strangers = 0;
+#pragma omp simd reduction(+ : strangers)
+    for (size_t i = first; i < end; i++) {
+        double x = get_value(array, type, i), nearest = x < least ? least : x;
+        nearest = nearest > most ? most : nearest;
+        strangers += (x != nearest) & (x != zero) & (x != one) ? 1 : 0;
+    }
+    return strangers > 0;
+}
+
 static bool all_members(const Semiring *semiring, const void *array, Type type, size_t first,
                         size_t end)
 {
-    const Semiring copy = *semiring;
-    double strangers = 0;
-#pragma omp simd reduction(+ : strangers)
-    for (size_t i = first; i < end; i++)
-        strangers += is_member(&copy, get_value(array, type, i)) ? 0 : 1;
-    return strangers == 0;
+    return !(type == MATPOW_F32 ? has_strangers(semiring, array, MATPOW_F32, first, end)
+                                : has_strangers(semiring, array, MATPOW_F64, first, end));
 }
 
 size_t first_stranger(const Semiring *semiring, const void *array, Type type, size_t count)

@@ -7,6 +7,7 @@
 #include "base/integers.h"
 #include "device/machine.h"
 #include "kernels/flags.h"
+#include "run/heavy.h"
 
 static bool is_streamed(const Power *power)
 {
@@ -192,20 +193,10 @@ static bool check_input(const Job *job, const void *input, Error *error)
     return check_stack(job->semiring, input, job->type, job->size, job->count, error);
 }
 
-static bool adds_lengths(const Semiring *semiring)
-{
-    return isinf(semiring->zero) && sole_operation(&semiring->multiply) == OP_ADD;
-}
-
 bool could_overflow(const Job *job, const void *entries, Type type, size_t count)
 {
-    if (!adds_lengths(job->semiring))
-        return false;
     double edges = (double)job->schedule.steps[product_count(&job->schedule)].exponent + 1;
-    Semiring narrower = *job->semiring;
-    narrower.most = fmin(narrower.most, type_facts(job->type)->greatest / edges);
-    narrower.least = fmax(narrower.least, -type_facts(job->type)->greatest / edges);
-    return first_stranger(&narrower, entries, type, count) < count;
+    return is_heavy(job, edges, entries, type, count);
 }
 
 bool refuse_if_any_is_zero(const Job *job, const void *output, size_t count, Error *error)
@@ -219,15 +210,13 @@ bool refuse_if_any_is_zero(const Job *job, const void *output, size_t count, Err
 }
 
 /* Ordinary arithmetic carries a bad entry through to the result, where the kernels see it, so the
- * input is searched only afterwards. min and max would drop it. Lengths that cannot overflow have
- * passed a stricter test already. */
+ * input is searched only afterwards. min and max would drop it. */
 static bool run_dense(matpow_plan *plan, Data data, Outcome *outcome, Error *error)
 {
     const Job *job = &plan->power->job;
     const void *input = job->type == MATPOW_I64 ? reduced(plan, data.entries) : data.entries;
     bool risky = could_overflow(job, input, job->type, order_entries(&plan->order));
-    bool checked = job->semiring->is.arithmetic || (adds_lengths(job->semiring) && !risky);
-    return (checked || check_input(job, input, error)) &&
+    return (job->semiring->is.arithmetic || check_input(job, input, error)) &&
            compute_power(plan, input, data.output, outcome, error) &&
            (!(outcome->status & STATUS_NOT_FINITE) || check_input(job, input, error)) &&
            conclude(plan, job->type, outcome, error) &&

@@ -54,12 +54,12 @@ static inline bool is_costly(const Semiring *semiring)
     return semiring->cost > 8;
 }
 
-/* Within its range, or its zero or its one. Without branches, so that a loop of it is vectorised.
+/* Within its range, or its zero or its one.
  */
 static inline bool is_member(const Semiring *semiring, double x)
 {
-    return (x == semiring->zero) | (x == semiring->one) |
-           ((x >= semiring->least) & (x <= semiring->most));
+    return x == semiring->zero || x == semiring->one ||
+           (x >= semiring->least && x <= semiring->most);
 }
 
 /* The residues below this multiply within a word, and so can be summed lazily. */
