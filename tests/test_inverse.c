@@ -180,3 +180,21 @@ TEST(residues_are_inverted_under_any_modulus)
                     (int64_t[]){1, 1, 1, 4}, "singular");
     matpow_close(context);
 }
+
+/* Taken as the pivot for its size, the first row would swamp the second. */
+TEST_ON_BOTH(a_row_that_dwarfs_the_others_does_not_mislead_the_pivots)
+{
+    enum { SIZE = 20 };
+    static double a[SIZE][SIZE], x[SIZE][SIZE];
+    for (int i = 0; i < SIZE; i++)
+        a[i][i] = 1;
+    a[0][0] = 2, a[0][1] = 1e20, a[1][0] = 1;
+    matpow_power_job job = {SIZE, 1, (uint64_t[]){1}, 1, .inverse = true};
+    matpow_error error = {0};
+    matpow_plan *plan = matpow_plan_power(context, &job, &error);
+    CHECK_DONE(plan && matpow_run_power(plan, a, x, &error), error);
+    const double wanted[] = {-1e-20, 1, 1e-20, -2e-20};
+    for (int i = 0; i < 4; i++)
+        CHECK_THAT(fabs(x[i / 2][i % 2] / wanted[i] - 1) < 1e-15, "%g", x[i / 2][i % 2]);
+    matpow_free(plan);
+}

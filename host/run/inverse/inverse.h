@@ -46,6 +46,12 @@ static inline bool is_lost(Doubt doubt)
 bool answer_question(const SparseJob *sparse, const void *whole, const void *vectors, void *output,
                      Error *error);
 
+/* Whether some row is far from 1 in size; scaling each to near it; and undoing that in the inverse.
+ */
+bool is_lopsided(const double *stack, int64_t n, int64_t count);
+void balance_rows(const double *stack, int64_t n, int64_t count, double *balanced, int *shifts);
+bool restore_columns(double *inverses, int64_t n, int64_t count, const int *shifts, Error *error);
+
 /* Inverts a stack of f64, whose entries were rounded to the type of the plan's order. */
 typedef struct Inverter Inverter;
 Inverter *new_inverter(matpow_plan *plan, Error *error);

@@ -18,6 +18,8 @@ struct Inverter {
     Elimination elimination; /* with no program if the host does it all */
     void *records;
     double *room; /* for each thread: a matrix, two rows, the records and a gap */
+    double *balanced;
+    int *shifts;
     int64_t room_values;
     int threads;
     bool refines;
@@ -39,6 +41,9 @@ Inverter *new_inverter(matpow_plan *plan, Error *error)
     inverter->room_values = needs_room * (n * (n + 3) + 32);
     int64_t values = inverter->threads * inverter->room_values;
     inverter->room = NEW(&plan->arena, double, values);
+    int64_t rows = plan->strategy.explain_only ? 0 : job->count * n;
+    inverter->balanced = NEW(&plan->arena, double, (size_t)(rows * n));
+    inverter->shifts = NEW(&plan->arena, int, rows);
     plan->report.choice = "host";
     bool planned = on_host || adopt_elimination(plan, plan_inversion, job, NULL,
                                                 &inverter->elimination, &inverter->records, error);
@@ -164,9 +169,16 @@ static bool finish_all(void *work, Error *error)
 bool run_inverter(matpow_plan *plan, const Inverter *inverter, const double *input, double *output,
                   Outcome *outcome, Error *error)
 {
+    int64_t n = inverter->job.size, count = inverter->job.count;
+    bool lopsided = is_lopsided(input, n, count);
+    if (lopsided) {
+        balance_rows(input, n, count, inverter->balanced, inverter->shifts);
+        input = inverter->balanced;
+    }
     Stack stack = {inverter, input, output, type_facts(plan->order.job.power.type)->epsilon};
     return (!inverter->elimination.program ||
             run_elimination(plan, &inverter->elimination, input, output, inverter->records, outcome,
                             error)) &&
-           repeat_on_host(plan, finish_all, &stack, outcome, error);
+           repeat_on_host(plan, finish_all, &stack, outcome, error) &&
+           (!lopsided || restore_columns(output, n, count, inverter->shifts, error));
 }
