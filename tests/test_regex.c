@@ -22,6 +22,7 @@ typedef struct {
 
 static void make_sample(Sample *sample, uint64_t seed)
 {
+    *sample = (Sample){0};
     int states = 1 + (int)(random_bits(&seed) % 6),
         edges = 1 + (int)(random_bits(&seed) % (2 * states + 3));
     for (int i = 0; i < edges; i++) {

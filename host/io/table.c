@@ -44,7 +44,7 @@ static bool read_header(const Reader *reader, Layout *layout)
 }
 
 /* Rows named as the columns may come in any order. Others may only be numbered. */
-static bool find_row(const Reader *reader, const Layout *layout, Span field, bool *seen,
+static bool find_row(const Reader *reader, const Layout *layout, Span field, const bool *seen,
                      int64_t *row)
 {
     Nodes *nodes = &reader->matrix->nodes;
