@@ -1,6 +1,7 @@
 /* The host's clock and memory, and the ranges that a profiler shows. */
 #include "device/machine.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,10 +34,27 @@ static double limit_in_file(const char *path)
     return limit > 0 ? limit : INFINITY;
 }
 
+/* Slurm and systemd set their limits on a group that may be anywhere above the process's own. */
+static double limit_of_groups(void)
+{
+    char group[PATH_MAX] = "", path[PATH_MAX + 32];
+    FILE *file = fopen("/proc/self/cgroup", "re");
+    for (char line[PATH_MAX]; file && fgets(line, sizeof line, file);)
+        sscanf(line, "0::%s", group);
+    if (file)
+        fclose(file);
+    double bytes = limit_in_file("/sys/fs/cgroup/memory.max");
+    for (; group[0] == '/' && group[1]; *strrchr(group, '/') = '\0') {
+        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group);
+        bytes = fmin(bytes, limit_in_file(path));
+    }
+    return bytes;
+}
+
 size_t matpow_host_memory(void)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    bytes = fmin(bytes, limit_in_file("/sys/fs/cgroup/memory.max"));
+    bytes = fmin(bytes, limit_of_groups());
     bytes = fmin(bytes, limit_in_file("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
     struct rlimit own;
     return (size_t)(getrlimit(RLIMIT_AS, &own) == 0 ? fmin(bytes, (double)own.rlim_cur) : bytes);

@@ -37,7 +37,8 @@ static bool check_automaton(const matpow_automaton *given, Error *error)
     if (states < 1 || states > MATPOW_MOST_STATES)
         return fail(error, MATPOW_BAD_INPUT, "an automaton has from 1 to %d states, not %lld",
                     MATPOW_MOST_STATES, (long long)states);
-    return (are_states(given->from, given->edges, states) && are_states(given->to, given->edges, states) &&
+    return (are_states(given->from, given->edges, states) &&
+            are_states(given->to, given->edges, states) &&
             are_states(given->starts, given->start_count, states) &&
             are_states(given->ends, given->end_count, states)) ||
            fail(error, MATPOW_BAD_INPUT, "a transition, a start or an end is no state");
@@ -96,7 +97,8 @@ static double growth(const Machine *machine, int state)
 {
     double ins = 0, outs = 0, letters_in = 0, letters_out = 0;
     for (int other = 0; other < machine->x.rows; other++) {
-        const Expression *in = between(machine, other, state), *out = between(machine, state, other);
+        const Expression *in = between(machine, other, state),
+                         *out = between(machine, state, other);
         if (other == state)
             continue;
         ins += in != machine->all.nothing, letters_in += (double)in->letters;

@@ -196,7 +196,12 @@ static Part repeated(Expressions *all, Part x)
 
 static int letter_bytes(const unsigned char *text)
 {
-    int bytes = *text < 0x80 ? 1 : *text < 0xc2 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : *text < 0xf5 ? 4 : 0;
+    int bytes = *text < 0x80   ? 1
+                : *text < 0xc2 ? 0
+                : *text < 0xe0 ? 2
+                : *text < 0xf0 ? 3
+                : *text < 0xf5 ? 4
+                               : 0;
     for (int i = 1; i < bytes; i++)
         if (text[i] >> 6 != 2)
             return 0;
@@ -240,7 +245,8 @@ static bool is_nothing(Kleene *kleene, Element a)
 
 Expressions new_expressions(Arena *arena)
 {
-    Expressions all = {{{step}, multiply, repeat, is_nothing}, arena,
+    Expressions all = {{{step}, multiply, repeat, is_nothing},
+                       arena,
                        .buckets = NEW(arena, Expression *, BUCKETS)};
     all.nothing = intern(&all, (Expression){CHOICE});
     all.empty = intern(&all, (Expression){SEQUENCE});

@@ -94,6 +94,8 @@ def test_a_long_run_frees_the_gil_and_stops_at_ctrl_c():
     ring = sparse.csr_array((np.ones(n), np.roll(np.arange(n), 1), np.arange(n + 1)))
     options = {"damping": 1, "method": "step", "device": "cpu", "threads": 1}
     matpow.walk(ring, 1, **options)
+    # A shell starts its background jobs with SIGINT ignored, and Python leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for _ in range(2):
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         start = time.process_time()

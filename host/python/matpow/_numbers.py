@@ -199,9 +199,6 @@ def read_integers(block: Block, length: int) -> Array:
     """What matpow_integers holds, as int64 or else as Python's integers."""
     if length <= 1:
         return read_block(block, I64)
-    view, step = read_block(block, np.uint8).data, 8 * length
-    starts = range(0, len(view), step)
-    integers = (
-        int.from_bytes(view[i : i + step], "little", signed=True) for i in starts
-    )
-    return np.fromiter(integers, object, len(starts))
+    each, read = read_block(block, np.uint8).view(f"V{8 * length}"), int.from_bytes
+    integers = [read(words, "little", signed=True) for words in each.tolist()]
+    return np.fromiter(integers, object, len(integers))

@@ -56,7 +56,9 @@ static double term_seconds(const Work *work, double bits)
 double squares_seconds(const Work *work)
 {
     const matpow_power_job *job = &work->query.order->job.power;
-    double n = (double)job->size, memory = (double)matpow_host_memory(), seconds = 0;
+    double n = (double)job->size, seconds = 0;
+    bool negligible = n * n * (5 * LONG_BYTES + work->host_bits) < 1 << 20;
+    double memory = negligible ? INFINITY : (double)matpow_host_memory();
     if (n * n * LONG_BYTES * 5 > memory / 2)
         return INFINITY;
     double rate = work->host_bits / fmax(1, (double)work->query.last);
