@@ -80,6 +80,8 @@ TEST(the_examples_in_the_help_run)
 TEST(the_examples_in_the_manuals_run)
 {
     expect_examples_to_run("sed '1,/^## /d' docs/commands.md | grep '^    .*matpow_gpu'; "
+                           "sed -n 's,^    \\(./\\)\\?matpow_gpu,matpow_gpu,p' README.md "
+                           "docs/semirings.md; "
                            "sed -n 's/\\\\-/-/g; /^matpow_gpu [^-]/p' docs/matpow_gpu.1");
 }
 
