@@ -120,6 +120,10 @@ FUNCTION Vector greater(Vector a, Vector b)
 
 #ifndef MODULUS /* only sums of residues are ever left unfinished */
 enum { LAZY_TERMS = 0 };
-#define fold(x) (x)
 #define reduce(x) (x)
+
+FUNCTION Vector fold(Vector x)
+{
+    return x;
+}
 #endif

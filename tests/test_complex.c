@@ -11,7 +11,8 @@ typedef double complex Square[N][N];
 
 static double complex sample(uint64_t *seed)
 {
-    return CMPLX(random_unit(seed) - 0.5, random_unit(seed) - 0.5);
+    double real = random_unit(seed) - 0.5;
+    return real + (random_unit(seed) - 0.5) * I;
 }
 
 static void multiply_into(Square a, Square b)
@@ -59,7 +60,7 @@ TEST_ON_BOTH(a_complex_stack_is_raised_and_summed)
                 CHECK(cabs(output[result / 2][result % 2][i / N][i % N] - wanted[i / N][i % N]) <
                       1e-5);
         }
-        input[1][2][3] = CMPLXF(0, NAN);
+        ((float *)&input[1][2][3])[1] = NAN;
         CHECK(!matpow_run_power(plan, input, output, &error) && error.status == MATPOW_BAD_INPUT);
         matpow_free(plan);
     }

@@ -37,7 +37,7 @@ has_strangers(const Semiring *semiring, const void *array, Type type, size_t fir
     for (size_t i = first; i < end; i++) {
         double x = get_value(array, type, i), nearest = x < least ? least : x;
         nearest = nearest > most ? most : nearest;
-        strangers += (x != nearest) & (x != zero) & (x != one) ? 1 : 0;
+        strangers += ((x != nearest) & (x != zero) & (x != one)) ? 1 : 0;
     }
     return strangers > 0;
 }

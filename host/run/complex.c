@@ -74,7 +74,7 @@ static bool take_entries(const Order *order, const void *entries, const Doubled 
     int64_t n = order->job.power.size, count = order_entries(order);
     Type part = order->dense ? doubled->part : MATPOW_F64;
     for (int64_t i = 0; i < count && !entries; i++)
-        double_matrix((double[]){1, 0}, (double *)doubled->entries + 4 * i, part, 1, 1);
+        double_matrix((double[]){1, 0}, (double *)doubled->entries + 4 * i, MATPOW_F64, 1, 1);
     if (!entries)
         return true;
     int64_t bad = 0;

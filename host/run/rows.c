@@ -218,7 +218,7 @@ static void *multiply(Monoid *opaque, void *a, void *b)
     if (!a || !b)
         return NULL;
     worker.product->exponent = worker.a->exponent + worker.b->exponent;
-    Worker workers[MOST_PARTS];
+    Worker workers[MOST_PARTS] = {worker};
 #pragma omp parallel for num_threads(monoid->threads)
     for (int part = 0; part < monoid->threads; part++)
         workers[part] = make_part(worker, part);
@@ -293,9 +293,9 @@ bool open_rows(RowsMonoid *monoid, Arena *arena, const SparseJob *sparse, const 
 
 void free_rows(RowsMonoid *monoid)
 {
-    Rows *all[] = {&monoid->base, &monoid->turns[0], &monoid->turns[1]};
-    for (int i = 0; i < LENGTH(all); i++)
-        free(all[i]->columns), free(all[i]->values);
+    free(monoid->base.columns), free(monoid->base.values);
+    for (int i = 0; i < LENGTH(monoid->turns); i++)
+        free(monoid->turns[i].columns), free(monoid->turns[i].values);
     for (int i = 0; i < MOST_PARTS; i++)
         free(monoid->parts[i].columns), free(monoid->parts[i].values);
 }

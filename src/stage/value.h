@@ -58,8 +58,8 @@ typedef struct {
     int arity;
     const char *infix; /* its sign, which serves floats in place of the name */
     bool commutes, idempotent;
-    double unit; /* op(x, unit) is x; NaN if there is none */
     int extra;   /* instructions that it takes, beyond one */
+    double unit; /* op(x, unit) is x; NaN if there is none */
 } OpFacts;
 
 const OpFacts *op_facts(Op op);
