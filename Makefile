@@ -4,10 +4,14 @@ BUILD := build
 CFLAGS ?= -O2 -g
 COMMAND := matpow_gpu
 
+ifneq ($(shell printf '#if __GNUC__ >= 16 || __clang_major__ >= 22\nyes\n#endif\n' | $(CC) -E -P -),yes)
+$(error This needs GCC 16 or clang 22, or later. Name one, as in `make CC=gcc-16`)
+endif
+
 override CUDA_HOME := $(shell CUDA_HOME='$(CUDA_HOME)' scripts/find-cuda)
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
-LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -Ihost -I. $(WARNINGS) \
+LANGUAGE := -std=c23 -D_GNU_SOURCE -Isrc -Ihost -I. $(WARNINGS) \
     $(if $(CUDA_HOME),-idirafter '$(CUDA_HOME)/include' \
         -DMATPOW_CUDA_HOME='"$(shell realpath -s '$(CUDA_HOME)')"')
 COMPILE = $(CC) $(LANGUAGE) -fopenmp -fPIC -ffp-contract=off $(CFLAGS)
@@ -51,11 +55,10 @@ $(BUILD)/skeletons.c: $(wildcard kernels/*) kernels
 	@mkdir -p $(@D)
 	@{ echo '#include "emit/source.h"'; echo 'const Skeleton skeletons[] = {'; \
 	  for file in kernels/*; do echo "{\"$${file#*/}\","; \
-	    sed -e '/^#pragma once/d' -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $$file; echo '},'; done; \
-	  echo '{0}};'; } > $@
+	    echo "(const char[]){"; echo "#embed <$$file> suffix(, 0)"; echo '}},'; done; echo '{}};'; } > $@
 
 $(BUILD)/skeletons.o: $(BUILD)/skeletons.c
-	$(COMPILE) -c $< -o $@
+	$(COMPILE) --embed-dir=. -c $< -o $@
 
 # -d gives room to the common symbols of clang's OpenMP, which could not otherwise be made local.
 $(INTERNALS): $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/skeletons.o

@@ -15,17 +15,17 @@ static void insist(bool done, const matpow_error *error)
 
 matpow_context *open_context(size_t memory)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_context *context = matpow_open(&(matpow_options){"cpu", .memory = memory}, &error);
     insist(context, &error);
     return context;
 }
 
-/* Or NULL, if a kernel is forced and it declines. */
+/* Or null, if a kernel is forced and it declines. */
 matpow_plan *plan_power(matpow_context *context, int64_t size, int64_t count, matpow_type type,
                         uint64_t k, const char *kernel)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_power_job job = {size, count, &k, 1, type, .strategy.kernel = kernel};
     matpow_plan *plan = matpow_plan_power(context, &job, &error);
     insist(plan || (kernel && error.status == MATPOW_USAGE), &error);
@@ -34,14 +34,14 @@ matpow_plan *plan_power(matpow_context *context, int64_t size, int64_t count, ma
 
 void run_plan(matpow_plan *plan, const void *input, void *output)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     insist(matpow_run_power(plan, input, output, &error), &error);
 }
 
 matpow_plan *plan_walk(matpow_context *context, int64_t nodes, int64_t edges, const int32_t *from,
                        const int32_t *to, double damping, uint64_t steps)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_walk_job job = {nodes, edges, from, to, .damping = damping, .steps = steps};
     matpow_plan *plan = matpow_plan_walk(context, &job, &error);
     insist(plan, &error);
@@ -50,8 +50,8 @@ matpow_plan *plan_walk(matpow_context *context, int64_t nodes, int64_t edges, co
 
 void take_walk(matpow_plan *plan, double *scores) // NOLINT(readability-non-const-parameter)
 {
-    matpow_error error = {0};
-    insist(matpow_run_walk(plan, NULL, &(matpow_walk_result){scores}, &error), &error);
+    matpow_error error = {};
+    insist(matpow_run_walk(plan, nullptr, &(matpow_walk_result){scores}, &error), &error);
 }
 
 const char *choice_of(const matpow_plan *plan)

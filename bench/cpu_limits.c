@@ -14,9 +14,9 @@ enum { VECTOR_BYTES = 16 };
 typedef double Vector __attribute__((vector_size(VECTOR_BYTES)));
 enum { CHAINS = 12, TURNS = 2000000, TRIES = 50 };
 
-static void multiply_and_add(void)
+static void multiply_and_add()
 {
-    volatile Vector unknown = (Vector){0} + 0.5;
+    volatile Vector unknown = (Vector){} + 0.5;
     Vector half = unknown, x[CHAINS];
     for (int i = 0; i < CHAINS; i++)
         x[i] = half * i;
@@ -30,7 +30,7 @@ static void multiply_and_add(void)
 }
 
 /* In f64, counting a multiply-add as two. */
-double peak_flops(void)
+double peak_flops()
 {
     double best = INFINITY;
     for (int i = 0; i < TRIES; i++) {

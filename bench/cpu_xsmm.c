@@ -12,11 +12,11 @@ static libxsmm_xmmfunction find_kernel(int n, matpow_type type)
     const int no_prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
     libxsmm_xmmfunction kernel;
     if (type == MATPOW_F32)
-        kernel.smm =
-            libxsmm_smmdispatch(n, n, n, NULL, NULL, NULL, NULL, &(float){0}, NULL, &no_prefetch);
+        kernel.smm = libxsmm_smmdispatch(n, n, n, nullptr, nullptr, nullptr, nullptr, &(float){},
+                                         nullptr, &no_prefetch);
     else
-        kernel.dmm =
-            libxsmm_dmmdispatch(n, n, n, NULL, NULL, NULL, NULL, &(double){0}, NULL, &no_prefetch);
+        kernel.dmm = libxsmm_dmmdispatch(n, n, n, nullptr, nullptr, nullptr, nullptr, &(double){},
+                                         nullptr, &no_prefetch);
     return kernel;
 }
 
@@ -29,7 +29,7 @@ bool xsmm_fiftieth_power(const char *input, char *output, int n, int64_t count, 
         return false;
 #pragma omp parallel for
     for (int64_t i = 0; i < count; i++) {
-        _Alignas(64) char x[MOST_BYTES], y[MOST_BYTES];
+        alignas(64) char x[MOST_BYTES], y[MOST_BYTES];
         const char *a = input + i * bytes;
         kernel.xmm(a, a, x);
         kernel.xmm(x, a, y);

@@ -102,8 +102,8 @@ static bool time_power(const Bench *bench, const matpow_power_job *job, Structur
 {
     void *input = timing_stack(job->size, job->count, job->type, structure);
     void *output = malloc(job->count * job->size * job->size * type_facts(job->type)->bytes);
-    matpow_plan *plan = output ? matpow_plan_power(bench->context, job, error) : NULL;
-    matpow_comparison comparison = {0};
+    matpow_plan *plan = output ? matpow_plan_power(bench->context, job, error) : nullptr;
+    matpow_comparison comparison = {};
     bool done =
         plan && matpow_run_power(plan, input, output, error) &&
         matpow_compare_power(plan, input, output, &comparison, error) &&
@@ -140,7 +140,7 @@ static void bench_power(Bench *bench, const Group *group, int64_t size, matpow_t
     }
     int repeat = bench->small ? 1 : group->stack ? 5 : (int)fmin(201, 3 + 0.1 / seconds);
     matpow_power_job job = {size, count, (uint64_t[]){50}, 1, type, .strategy.repeat = repeat};
-    Error error = {0};
+    Error error = {};
     bool done = time_power(bench, &job, group->structure, &row, &error);
     if (done && bench->tune && (bench->small || seconds < 0.03) && group->structure == ORTHOGONAL)
         done = find_winner(bench, job, &row, &error);
@@ -152,13 +152,13 @@ static bool time_walk(Bench *bench, const matpow_walk_job *job, double dense_tar
                       Error *error)
 {
     matpow_walk_result result = {malloc(job->nodes * sizeof(double))};
-    matpow_plan *plan = result.scores ? matpow_plan_walk(bench->context, job, error) : NULL;
-    matpow_comparison comparison = {0};
+    matpow_plan *plan = result.scores ? matpow_plan_walk(bench->context, job, error) : nullptr;
+    matpow_comparison comparison = {};
     bool done =
-        plan && matpow_run_walk(plan, NULL, &result, error) &&
+        plan && matpow_run_walk(plan, nullptr, &result, error) &&
         (result.error_bound < 1e-2 || fail(error, MATPOW_FAILED, "the walk does not converge"));
     if (done && job->edges <= 1000000)
-        done = matpow_compare_walk(plan, NULL, &result, &comparison, error) &&
+        done = matpow_compare_walk(plan, nullptr, &result, &comparison, error) &&
                agrees(&comparison, error);
     row->baseline = comparison.seconds;
     if (done)
@@ -169,7 +169,7 @@ static bool time_walk(Bench *bench, const matpow_walk_job *job, double dense_tar
         snprintf(dense.name, sizeof dense.name, "%.80s, beside cuBLAS", row->name);
         print_row(bench, &dense, true, false, error);
     }
-    Error missing = {0};
+    Error missing = {};
     if (done && !bench->small &&
         !time_cusparse(plan, job->strategy.repeat, &row->baseline, &missing)) {
         fprintf(stderr, "%s\n", missing.message);
@@ -210,9 +210,9 @@ static void bench_walk(Bench *bench, Graph graph)
                            .whole = whole,
                            .strategy = {.kernel = !whole         ? "step"
                                                   : bench->small ? "panel"
-                                                                 : NULL,
+                                                                 : nullptr,
                                         .repeat = bench->small ? 1 : 7}};
-    Error error = {0};
+    Error error = {};
     print_row(bench, &row, time_walk(bench, &job, graph.dense_target, &row, &error), false, &error);
     free(ends);
 }
@@ -225,9 +225,9 @@ static void run_family(Bench *bench, const Family *family, Type type)
         matpow_power_job job = {
             sizes[i], sizes[i] < 256 ? 5 : 1,         (uint64_t[]){sizes[i] < 256 ? 65 : 3}, 1,
             type,     .strategy.kernel = family->name};
-        Row row = {0};
+        Row row = {};
         snprintf(row.name, sizeof row.name, "%s, n = %d", family->name, sizes[i]);
-        Error error = {0};
+        Error error = {};
         bool done = time_power(bench, &job, ORTHOGONAL, &row, &error);
         if (error.status != MATPOW_USAGE) {
             print_row(bench, &row, done, false, &error);
@@ -267,7 +267,7 @@ int main(int argc, char **argv)
         bench.tune |= strcmp(*bench.words, "--tune") == 0;
         bench.every_kernel |= strcmp(*bench.words, "--every-kernel") == 0;
     }
-    Error error = {0};
+    Error error = {};
     bench.context = matpow_open(&(matpow_options){"cuda"}, &error);
     if (!bench.context) {
         fprintf(stderr, "%s\n", error.message);

@@ -83,7 +83,7 @@ static bool enqueue_product(void *work, Error *error)
 
 bool time_gemm(Device *device, bool bytes, int n, int repeat, double *seconds, Error *error)
 {
-    static const char *const names[] = {GEMM_FUNCTIONS(FUNCTION_NAME) NULL};
+    static const char *const names[] = {GEMM_FUNCTIONS(FUNCTION_NAME) nullptr};
     Gemm gemm = {.device = device, bytes, n};
     void *library = open_toolkit_library("cublas", driver_of(device)->version / 1000);
     if (!library || find_functions(library, names, &gemm))
@@ -102,9 +102,9 @@ bool time_gemm(Device *device, bool bytes, int n, int repeat, double *seconds, E
     return done;
 }
 #else
-bool time_gemm(Device *device, bool bytes, int n, int repeat, double *seconds, Error *error)
+bool time_gemm(Device *, bool, int, int, double *seconds, Error *error)
 {
-    (void)device, (void)bytes, (void)n, (void)repeat, *seconds = 0;
+    *seconds = 0;
     return fail(error, MATPOW_NO_RESOURCE, "this build has no cuBLAS");
 }
 #endif

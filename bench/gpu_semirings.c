@@ -39,7 +39,7 @@ static const Group groups[] = {
      7,
      2.5,
      {2048, 4096}},
-    {"min-plus closure, beside 10 T terms/s", NULL, QUARTERS, MATPOW_CLOSURE, 1, 1, {4096}},
+    {"min-plus closure, beside 10 T terms/s", nullptr, QUARTERS, MATPOW_CLOSURE, 1, 1, {4096}},
     {"modulo a 30-bit prime, beside 3 DGEMMs", "limbs", RESIDUES, MATPOW_POWER, 7, 3, {1000, 4096}},
     {"sum modulo that prime, beside 3 DGEMMs", "limbs", RESIDUES, MATPOW_SUM, 13, 3, {2048}},
 };
@@ -137,7 +137,7 @@ static bool time_baseline(const Bench *bench, const Group *group, const matpow_p
 
 static void bench_group(Bench *bench, const Group *group, int size)
 {
-    static const char *const semirings[] = {"bool", "min-plus", "min-plus", NULL};
+    static const char *const semirings[] = {"bool", "min-plus", "min-plus", nullptr};
     Row row = {.target = group->target};
     snprintf(row.name, sizeof row.name, "%s, n = %d", group->name, size);
     if (!is_wanted(bench, row.name))
@@ -151,11 +151,11 @@ static void bench_group(Bench *bench, const Group *group, int size)
                             semirings[group->entries],
                             residues ? PRIME : 0,
                             group->series,
-                            .strategy = {.kernel = bench->small ? group->family : NULL,
+                            .strategy = {.kernel = bench->small ? group->family : nullptr,
                                          .repeat = bench->small ? 1 : 5}};
     if (bench->small && is_length(group->entries))
         job.type = MATPOW_F64; /* which narrows on every card */
-    Error error = {0};
+    Error error = {};
     bool done = time_ours(bench, group, &job, &row, &error) &&
                 time_baseline(bench, group, &job, &row, &error);
     if (done && bench->tune && !bench->small && size <= 4096 && group->series == MATPOW_POWER)

@@ -161,7 +161,7 @@ static bool time_loop(Loop loop, int repeat, double *best, Error *error)
 
 bool time_cusparse(matpow_plan *plan, int repeat, double *seconds, Error *error)
 {
-    static const char *const names[] = {SPARSE_FUNCTIONS(FUNCTION_NAME) NULL};
+    static const char *const names[] = {SPARSE_FUNCTIONS(FUNCTION_NAME) nullptr};
     Loop loop = {.walk = plan->walk, .device = plan->context->device};
     void *library = open_toolkit_library("cusparse", 12);
     if (!library || find_functions(library, names, &loop))
@@ -171,14 +171,14 @@ bool time_cusparse(matpow_plan *plan, int repeat, double *seconds, Error *error)
     *seconds = INFINITY;
     bool done = time_loop(loop, repeat, seconds, error);
     loop.variant = 1; /* not every version supports it */
-    time_loop(loop, repeat, seconds, &(Error){0});
+    time_loop(loop, repeat, seconds, &(Error){});
     loop.device->leave(loop.device);
     return done;
 }
 #else
-bool time_cusparse(matpow_plan *plan, int repeat, double *seconds, Error *error)
+bool time_cusparse(matpow_plan *, int, double *seconds, Error *error)
 {
-    (void)plan, (void)repeat, *seconds = 0;
+    *seconds = 0;
     return fail(error, MATPOW_NO_RESOURCE, "this build has no cuSPARSE");
 }
 #endif

@@ -11,8 +11,7 @@ typedef long long Index;
 constexpr int LANES = 32, WARPS = (THREADS + LANES - 1) / LANES;
 constexpr int VECTOR = 16 / sizeof(Value); /* values in the widest access */
 
-template <class T, int COUNT> struct __align__(sizeof(T) * COUNT) Pack
-{
+template <class T, int COUNT> struct __align__(sizeof(T) * COUNT) Pack {
     T at[COUNT];
 };
 

@@ -18,8 +18,8 @@ FUNCTION void stream(const void *reached)
 #ifndef __clang__
 __attribute__((optimize("no-tree-vectorize")))
 #endif
-static __attribute__((noinline)) void
-sum_slots(const Arguments *step, Index entry, int length, Value sums[BUNDLE])
+static __attribute__((noinline)) void sum_slots(const Arguments *step, Index entry, int length,
+                                                Value sums[BUNDLE])
 {
     Value own[BUNDLE] = {0};
     for (Index end = entry + (Index)length * BUNDLE; entry < end; entry += BUNDLE) {

@@ -2,7 +2,7 @@
 enum { WIDTH = VECTOR_BYTES / sizeof(Value), CACHE_LINE = 64 };
 typedef Value Vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef Vector LooseVector __attribute__((aligned(sizeof(Value)), may_alias));
-typedef __typeof__(_Generic((Value)0, float : 0, default : 0LL)) Bits;
+typedef __typeof__(_Generic((Value)0, float: 0, default: 0LL)) Bits;
 typedef Bits Mask __attribute__((vector_size(VECTOR_BYTES)));
 
 /* A scalar in every lane, or a vector as it is. Subtracting zero keeps the sign of a zero. */

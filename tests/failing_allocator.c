@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 static atomic_long countdown;
@@ -14,13 +13,13 @@ long fail_allocation(long n)
     return left > 0 ? left : 0;
 }
 
-__attribute__((constructor)) static void start_countdown(void)
+[[gnu::constructor]] static void start_countdown()
 {
     const char *n = getenv("MATPOW_FAIL_ALLOCATION");
-    countdown = n ? strtol(n, NULL, 10) : 0;
+    countdown = n ? strtol(n, nullptr, 10) : 0;
 }
 
-static bool is_due(void)
+static bool is_due()
 {
     bool due = atomic_fetch_sub(&countdown, 1) == 1;
     if (due)
@@ -32,7 +31,7 @@ static bool is_due(void)
     void *__real_##name parameters;                                                                \
     void *__wrap_##name parameters                                                                 \
     {                                                                                              \
-        return is_due() ? NULL : __real_##name(__VA_ARGS__);                                       \
+        return is_due() ? nullptr : __real_##name(__VA_ARGS__);                                    \
     }
 
 WRAP(malloc, (size_t size), size)

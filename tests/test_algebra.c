@@ -78,7 +78,7 @@ TEST(power_finds_the_shortest_chains_of_common_exponents)
 static Matrix matrix_power(Lets *lets, const char *semiring, Matrix x, uint64_t k)
 {
     MatrixMonoid matrices =
-        matrix_monoid(lets, find_semiring(&arena, semiring, 0, &(Error){0}), x.rows, known(0));
+        matrix_monoid(lets, find_semiring(&arena, semiring, 0, &(Error){}), x.rows, known(0));
     return *(Matrix *)power(&matrices.monoid, &x, k);
 }
 
@@ -148,7 +148,7 @@ TEST(formulas_mean_what_they_say)
                  {"-inf", -INFINITY}, {"1.5e1 / a - .25", 7.25}};
     for (int i = 0; i < LENGTH(cases); i++) {
         Formula formula;
-        CHECK(parse_formula(&arena, cases[i].text, &formula, &(Error){0}));
+        CHECK(parse_formula(&arena, cases[i].text, &formula, &(Error){}));
         Val value = apply_formula(&(Lets){&arena}, &formula, known(2), known(3), known(5));
         CHECK_THAT(is_number(value, cases[i].value), "%s is %g", cases[i].text,
                    (double)value.number);
@@ -157,12 +157,12 @@ TEST(formulas_mean_what_they_say)
 
 TEST(text_that_is_no_formula_is_refused)
 {
-    char nested[200] = {0};
+    char nested[200] = {};
     const char *cases[] = {"",        "a +",  "min(a)", "a b",
                            "exit(1)", "a; b", "1.5e",   memset(nested, '(', 199)};
     for (int i = 0; i < LENGTH(cases); i++) {
-        Error error = {0};
-        CHECK_THAT(!parse_formula(&arena, cases[i], &(Formula){0}, &error), "%s", cases[i]);
+        Error error = {};
+        CHECK_THAT(!parse_formula(&arena, cases[i], &(Formula){}, &error), "%s", cases[i]);
         CHECK(error.status == MATPOW_USAGE && strstr(error.message, "expected"));
     }
 }

@@ -26,7 +26,7 @@ static char *draw(const char *input, const char *arguments)
               arguments);
     CHECK_THAT(printed->status == 0, "%s: %s", arguments, printed->err);
     FILE *file = fopen(scratch_path("plot.svg"), "r");
-    char *picture = NULL;
+    char *picture = nullptr;
     size_t room = 0;
     CHECK(file && getdelim(&picture, &room, '\0', file) > 0 && strlen(picture) < 1000000);
     CHECK_THAT(!strstr(picture, "nan"), "%s has a NaN", arguments);
@@ -46,12 +46,12 @@ static const char *after(const char *text, const char *mark, int nth)
 
 static double bar_size(const char *picture, int nth, const char *attribute)
 {
-    return strtod(after(after(picture, "class=\"bar\"", nth), attribute, 0), NULL);
+    return strtod(after(after(picture, "class=\"bar\"", nth), attribute, 0), nullptr);
 }
 
 static Points line_of(const char *picture, int nth)
 {
-    Points points = {0};
+    Points points = {};
     char *at = (char *)after(after(picture, "class=\"line\"", nth), " d=\"", 0);
     for (; *at != '"'; points.count++) {
         CHECK(points.count < MOST_POINTS);
@@ -69,7 +69,7 @@ static double height_of_tick(const char *picture, const char *label)
     const char *at = after(picture, mark, 0);
     while (strstr(at, mark))
         at = after(at, mark, 0);
-    return strtod(after(memrchr(picture, '\n', at - picture), " y=\"", 0), NULL) - 4.2;
+    return strtod(after(memrchr(picture, '\n', at - picture), " y=\"", 0), nullptr) - 4.2;
 }
 
 /* Reads a value off the axis, as a person would: from two of its ticks. */
@@ -77,7 +77,7 @@ static double read_off(const char *picture, double y, const char *first, const c
                        double (*stretch)(double))
 {
     double y0 = height_of_tick(picture, first), y1 = height_of_tick(picture, second);
-    double v0 = stretch(strtod(first, NULL)), v1 = stretch(strtod(second, NULL));
+    double v0 = stretch(strtod(first, nullptr)), v1 = stretch(strtod(second, nullptr));
     return v0 + (v1 - v0) * (y - y0) / (y1 - y0);
 }
 
@@ -90,7 +90,7 @@ static double as_it_is(double value)
 static long colour_at(const char *picture, int row, int column)
 {
     for (char *at = (char *)picture; (at = strstr(at, "class=\"cells\""));) {
-        long colour = strtol(after(at, "#", 0), NULL, 16);
+        long colour = strtol(after(at, "#", 0), nullptr, 16);
         for (at = (char *)after(at, " d=\"", 0); *at != '"';) {
             long x = strtol(at + 1, &at, 10), y = strtol(at, &at, 10);
             long run = strtol(at + 1, &at, 10);

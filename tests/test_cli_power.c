@@ -57,7 +57,7 @@ TEST(a_chain_does_not_drift_and_keeps_its_labels)
     const Printed *printed =
         shell("$M power examples/weather.csv 1e18 --device cpu --compare -o $T/out.csv");
     CHECK_THAT(printed->status == 0 && strstr(printed->out, "Agrees"), "%s", printed->err);
-    expect_file(scratch_path("out.csv"), (ReadOptions){0},
+    expect_file(scratch_path("out.csv"), (ReadOptions){},
                 "sun cloud rain: 0.394736842105 0.289473684211 0.315789473684; 0.394736842105 "
                 "0.289473684211 0.315789473684; 0.394736842105 0.289473684211 0.315789473684");
 }

@@ -24,7 +24,7 @@ static const char oracle[] =
     "  for (i = 1; i <= rows; i++) for (j = 1; j <= columns; j++)"
     "    if (!diagonal || i == j) print X[i, j] + 0 } }";
 
-static void write_inputs(void)
+static void write_inputs()
 {
     scratch_text("dense", "1 2 0 0\n0 0 -1 3\n1 0 0 0\n0 1 0 2\n");
     scratch_text("sparse", "%%MatrixMarket matrix coordinate integer general\n4 4 8\n"

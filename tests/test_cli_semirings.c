@@ -125,7 +125,7 @@ static void answer_questions(const char *device, int stride)
     static const char *const parts[][3] = {{"", "123456", "123456"},
                                            {"--from 4,2", "42", "123456"},
                                            {"--to 3", "123456", "3"},
-                                           {"--diag", "123456", NULL},
+                                           {"--diag", "123456", nullptr},
                                            {"--from 1 --to 5", "1", "5"}};
     static const char *const jobs[][2] = {{"power", "3"}, {"power", "2 --sum"}, {"closure", ""}};
     uint64_t seed = 1;

@@ -102,7 +102,7 @@ TEST(the_matrix_holds_the_walk_from_every_start)
 {
     scratch_text("in", "a b\nb a\nb b\n");
     expect_success("$M walk $T/in 2 --damping 1 --matrix $T/out.csv --device cpu");
-    expect_file(scratch_path("out.csv"), (ReadOptions){0}, "a b: 0.5 0.5; 0.25 0.75");
+    expect_file(scratch_path("out.csv"), (ReadOptions){}, "a b: 0.5 0.5; 0.25 0.75");
     expect_scores("a b\nb a\nb b\n", "walk $T/in 0 --from uniform --whole", "1/2 1/2");
 }
 

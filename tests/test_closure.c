@@ -182,7 +182,7 @@ TEST_ON_BOTH(every_semiring_closes_dense_stacks)
 {
     for (int i = 0; i < LENGTH(semirings); i++) {
         make_graph(semirings[i], i % 2 ? MATPOW_F32 : MATPOW_F64, 67, 0);
-        check_dense(context, 1 + i % 2, NULL);
+        check_dense(context, 1 + i % 2, nullptr);
     }
 }
 
@@ -193,7 +193,7 @@ TEST_ON_BOTH(closures_of_awkward_sizes)
         make_graph(semirings[0], MATPOW_F64, sizes[i], 9);
         check_dense(context, 1, "tile");
         make_graph(semirings[6], MATPOW_F64, sizes[i], 0);
-        check_dense(context, 1, NULL);
+        check_dense(context, 1, nullptr);
     }
 }
 
@@ -203,7 +203,7 @@ TEST(closures_suit_a_card_with_no_fast_tensor_cores)
     simulator_or_skip();
     matpow_context *context = open_or_skip((matpow_options){"cuda"});
     make_graph(semirings[6], MATPOW_F64, 131, 0);
-    check_dense(context, 1, NULL);
+    check_dense(context, 1, nullptr);
     matpow_close(context);
 }
 
@@ -213,7 +213,7 @@ TEST(closures_need_no_compiler)
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
     for (int i = 0; i < LENGTH(semirings); i++) {
         make_graph(semirings[i], MATPOW_F64, 21, 0);
-        check_dense(context, 2, NULL);
+        check_dense(context, 2, nullptr);
     }
     matpow_close(context);
 }
@@ -289,6 +289,6 @@ TEST(paths_have_the_weight_of_their_entry)
         }
     }
     test.job.power.exponents = &(uint64_t){1000000000000}, test.job.power.series = MATPOW_POWER;
-    CHECK(!matpow_find_path(&test.job, test.weights, 0, 1, &(matpow_path){0}, &test.error) &&
+    CHECK(!matpow_find_path(&test.job, test.weights, 0, 1, &(matpow_path){}, &test.error) &&
           test.error.status == MATPOW_NO_RESOURCE);
 }

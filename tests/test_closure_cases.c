@@ -39,7 +39,7 @@ static void ask(matpow_question question, int node, double zero, double one)
 
 static bool close_into(matpow_context *context, matpow_method method, double *output)
 {
-    test.error = (matpow_error){0}, test.job.power.strategy.method = method;
+    test.error = (matpow_error){}, test.job.power.strategy.method = method;
     matpow_plan *plan = matpow_plan_sparse(context, &test.job, &test.error);
     bool done = plan && matpow_run_sparse(plan, test.weights, test.vector, output, &test.error);
     snprintf(test.method, sizeof test.method, "%s", plan ? matpow_report_of(plan)->method : "");
@@ -162,12 +162,12 @@ TEST_ON_BOTH(a_path_that_overflows_is_not_taken_for_none)
     }
     begin("min-plus", 4), add_edge(0, 1, 1e308), add_edge(1, 2, 1e308);
     matpow_path path;
-    test.error = (matpow_error){0};
+    test.error = (matpow_error){};
     CHECK(!matpow_find_path(&test.job, test.weights, 0, 2, &path, &test.error) &&
           test.error.status == MATPOW_NO_ANSWER);
     matpow_sparse_job square = test.job;
     square.power = (matpow_power_job){4, 1, &(uint64_t){2}, 1, .semiring = "min-plus"};
-    CHECK(!matpow_find_path(&square, test.weights, 0, 2, &path, &(matpow_error){0}));
+    CHECK(!matpow_find_path(&square, test.weights, 0, 2, &path, &(matpow_error){}));
     add_edge(0, 2, 7);
     BOTH_METHODS(method)
     {
@@ -181,7 +181,7 @@ TEST(each_search_is_reported_as_a_step)
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
     begin("min-plus", 5), add_edge(0, 1, 1), test.job.power.strategy.method = MATPOW_STEP;
     matpow_plan *plan = matpow_plan_sparse(context, &test.job, &test.error);
-    CHECK_DONE(plan && matpow_run_sparse(plan, test.weights, NULL, test.output, &test.error),
+    CHECK_DONE(plan && matpow_run_sparse(plan, test.weights, nullptr, test.output, &test.error),
                test.error);
     CHECK(matpow_report_of(plan)->steps == 5);
     matpow_free(plan), matpow_close(context);
@@ -189,7 +189,8 @@ TEST(each_search_is_reported_as_a_step)
 
 TEST_ON_BOTH(a_series_that_diverges_is_refused)
 {
-    begin(NULL, 40), add_edge(0, 7, 1), add_edge(7, 8, 2), add_edge(8, 7, 0.6), add_edge(8, 9, 1);
+    begin(nullptr, 40), add_edge(0, 7, 1), add_edge(7, 8, 2), add_edge(8, 7, 0.6),
+        add_edge(8, 9, 1);
     expect_refusal(context, MATPOW_AUTO, "diverges", 7, 8);
     BOTH_METHODS(method)
     {
@@ -198,7 +199,7 @@ TEST_ON_BOTH(a_series_that_diverges_is_refused)
     }
     begin("log", 2), add_edge(0, 1, -1), add_edge(1, 1, 0);
     expect_refusal(context, MATPOW_AUTO, "diverges", 1, 1);
-    begin(NULL, 3), add_edge(0, 1, -1), add_edge(1, 2, -1), add_edge(2, 1, -1);
+    begin(nullptr, 3), add_edge(0, 1, -1), add_edge(1, 2, -1), add_edge(2, 1, -1);
     expect_refusal(context, MATPOW_AUTO, "singular", 1, 2);
 }
 
@@ -208,7 +209,7 @@ TEST(a_stochastic_matrix_has_no_closure)
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
     for (uint64_t trial = 0, seed = 1; trial < 60; trial++) {
         int n = 2 + (int)trial;
-        begin(NULL, n);
+        begin(nullptr, n);
         test.job.power.type = trial % 3 ? MATPOW_F64 : MATPOW_F32;
         for (int i = 0; i < n; i++) {
             double row[64], sum = 0;
@@ -240,7 +241,7 @@ TEST_ON_BOTH(signs_bring_pivoting_even_within_a_stack)
 /* A gambler at each node wins with this chance. The last node is the goal, and absorbs. */
 static void make_ruin(int n, double chance)
 {
-    begin(NULL, n);
+    begin(nullptr, n);
     for (int node = 1; node < n - 1; node++)
         add_edge(node, node + 1, chance), add_edge(node, node - 1, 1 - chance);
     add_edge(0, 0, 1);
@@ -268,7 +269,7 @@ TEST(huge_systems_are_solved_sparse)
         CHECK(is_near(test.output[node], node / (LONG - 1.0), 1e-6));
 
     uint64_t seed = 1;
-    begin(NULL, WIDE), ask(MATPOW_COLUMNS, 0, 1, 1);
+    begin(nullptr, WIDE), ask(MATPOW_COLUMNS, 0, 1, 1);
     for (int edge = 0; edge < 4 * WIDE; edge++)
         add_edge(edge / 4, (int)(random_bits(&seed) % WIDE), 0.1875);
     expect_answer(context, MATPOW_AUTO);
@@ -282,7 +283,7 @@ TEST(what_cannot_be_solved_sparse_is_made_dense_or_refused)
 {
     enum { N = 1100 };
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
-    begin(NULL, N), ask(MATPOW_COLUMNS, 0, 1, 1);
+    begin(nullptr, N), ask(MATPOW_COLUMNS, 0, 1, 1);
     for (int node = 0; node < N; node++)
         add_edge(node, node, 1), add_edge(node, (node + 1) % N, -4);
     expect_answer(context, MATPOW_AUTO);

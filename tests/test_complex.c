@@ -17,7 +17,7 @@ static double complex sample(uint64_t *seed)
 
 static void multiply_into(Square a, Square b)
 {
-    Square product = {{0}};
+    Square product = {{}};
     for (int i = 0; i < N * N * N; i++)
         product[i / N / N][i % N] += a[i / N / N][i / N % N] * b[i / N % N][i % N];
     memcpy(a, product, sizeof product);
@@ -50,8 +50,8 @@ TEST_ON_BOTH(a_complex_stack_is_raised_and_summed)
                                 2,
                                 MATPOW_C64,
                                 .series = sum ? MATPOW_SUM : MATPOW_POWER,
-                                .strategy.kernel = round < 2 ? NULL : "complex"};
-        matpow_error error = {0};
+                                .strategy.kernel = round < 2 ? nullptr : "complex"};
+        matpow_error error = {};
         matpow_plan *plan = matpow_plan_power(context, &job, &error);
         CHECK_DONE(plan && matpow_run_power(plan, input, output, &error), error);
         for (int result = 0; result < 4; result++) {
@@ -86,7 +86,7 @@ TEST_ON_BOTH(a_sparse_complex_matrix_answers_every_question)
     uint64_t seed = 2;
     int32_t from[EDGES], to[EDGES];
     double complex weights[EDGES], x[N * WIDTH], output[N * N];
-    Square matrix = {{0}}, power;
+    Square matrix = {{}}, power;
     for (int i = 0; i < EDGES; i++) {
         from[i] = (int32_t)(random_bits(&seed) % N), to[i] = (int32_t)(random_bits(&seed) % N);
         matrix[from[i]][to[i]] += weights[i] = sample(&seed);
@@ -96,7 +96,7 @@ TEST_ON_BOTH(a_sparse_complex_matrix_answers_every_question)
     for (int question = 0; question < LENGTH(lengths); question++) {
         matpow_sparse_job job = {
             {N, 1, (uint64_t[]){3}, 1, MATPOW_C128}, EDGES, from, to, question, WIDTH};
-        matpow_error error = {0};
+        matpow_error error = {};
         matpow_plan *plan = matpow_plan_sparse(context, &job, &error);
         CHECK_DONE(plan && matpow_run_sparse(plan, weights, x, output, &error), error);
         for (int at = 0; at < lengths[question]; at++)
@@ -119,7 +119,7 @@ TEST_ON_BOTH(a_large_complex_matrix_takes_half_the_products)
         input[i / LARGE][i % LARGE] = u[i / LARGE] * v[i % LARGE];
     matpow_power_job job = {LARGE, 1,           (uint64_t[]){5},
                             1,     MATPOW_C128, .strategy.kernel = "complex"};
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_power(context, &job, &error);
     CHECK_DONE(plan && matpow_run_power(plan, input, output, &error), error);
     for (int i = 0; i < LARGE * LARGE; i++)

@@ -37,7 +37,7 @@ static Trial small_trial(const char *kernel)
     return make_trial((matpow_power_job){2, 9, &k, .strategy.kernel = kernel}, SIGNED, 1);
 }
 
-static int compile_and_check(void)
+static int compile_and_check()
 {
     return compiled_in_new_context((matpow_options){"cpu"}, "fused:rows");
 }
@@ -115,7 +115,7 @@ TEST(with_no_compiler_the_power_is_interpreted)
     CHECK(setenv("PATH", check_folder(), 1) == 0);
     check_refusal(MATPOW_USAGE, "no C compiler");
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
-    Trial trial = small_trial(NULL);
+    Trial trial = small_trial(nullptr);
     CHECK_DONE(run_trial(context, &trial), trial.error);
     check_trial(&trial, 0);
     CHECK(has_note(trial.plan, "no C compiler"));
@@ -129,7 +129,7 @@ static Trial run_on_threads(matpow_power_job job, int threads)
     Trial trial = make_trial(job, STOCHASTIC, 2);
     CHECK_DONE(run_trial(context, &trial), trial.error);
     matpow_free(trial.plan);
-    trial.plan = NULL;
+    trial.plan = nullptr;
     matpow_close(context);
     return trial;
 }

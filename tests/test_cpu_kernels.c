@@ -22,7 +22,7 @@ static Fenced fence(const void *contents, size_t bytes)
 {
     size_t page = sysconf(_SC_PAGESIZE), length = round_up((int64_t)bytes, (int64_t)page);
     char *pages =
-        mmap(NULL, length + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, length + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     CHECK(pages != MAP_FAILED && mprotect(pages + length, page, PROT_NONE) == 0);
     return (Fenced){pages, length + page, memcpy(pages + length - bytes, contents, bytes)};
 }

@@ -13,7 +13,7 @@
 #include "support/kernels.h"
 #include "support/oracle.h"
 
-static matpow_context *open_gpu(void)
+static matpow_context *open_gpu()
 {
     return open_or_skip((matpow_options){"cuda"});
 }
@@ -27,7 +27,7 @@ static void skip_if_declined(const Trial *trial)
 static double roundings_by(matpow_context *context, Trial *trial, const char *kernel)
 {
     matpow_free(trial->plan);
-    trial->plan = NULL, trial->job.strategy.kernel = kernel;
+    trial->plan = nullptr, trial->job.strategy.kernel = kernel;
     bool done = run_trial(context, trial);
     skip_if_declined(trial);
     CHECK_DONE(done, trial->error);
@@ -121,33 +121,33 @@ TEST(a_stack_larger_than_the_gpu_streams_through_it)
 
 static int compiled_by_a_run(const char *profile)
 {
-    return compiled_in_new_context((matpow_options){"cuda", .profile = profile}, NULL);
+    return compiled_in_new_context((matpow_options){"cuda", .profile = profile}, nullptr);
 }
 
 TEST(a_damaged_cache_costs_only_a_recompile)
 {
     use_empty_cache();
-    CHECK(compiled_by_a_run(NULL) == 1);
-    CHECK(compiled_by_a_run(NULL) == 0);
+    CHECK(compiled_by_a_run(nullptr) == 1);
+    CHECK(compiled_by_a_run(nullptr) == 0);
     Path binary;
     CHECK(find_files("matpow_unrolled_f64_n3_k6-*.cubin", &binary) == 1);
-    CHECK(truncate(binary.text, 1000) == 0 && compiled_by_a_run(NULL) == 1);
+    CHECK(truncate(binary.text, 1000) == 0 && compiled_by_a_run(nullptr) == 1);
     FILE *file = fopen(binary.text, "r+");
     CHECK(file && fseek(file, 2000, SEEK_SET) == 0 && fputs("spoilt", file) >= 0 &&
           fclose(file) == 0);
-    CHECK(compiled_by_a_run(NULL) == 1);
+    CHECK(compiled_by_a_run(nullptr) == 1);
     /* Even root cannot rename a file over a folder. */
     CHECK(unlink(binary.text) == 0 && mkdir(binary.text, 0700) == 0);
-    CHECK(compiled_by_a_run(NULL) == 1 && find_files("*", &binary) == 2);
+    CHECK(compiled_by_a_run(nullptr) == 1 && find_files("*", &binary) == 2);
     setenv("MATPOW_CACHE", "/proc/nowhere", 1);
-    CHECK(compiled_by_a_run(NULL) == 1);
+    CHECK(compiled_by_a_run(nullptr) == 1);
 }
 
 TEST(a_cache_that_others_can_write_is_not_used)
 {
     use_empty_cache();
     Path any;
-    CHECK(chmod(check_folder(), 0777) == 0 && compiled_by_a_run(NULL) == 1);
+    CHECK(chmod(check_folder(), 0777) == 0 && compiled_by_a_run(nullptr) == 1);
     CHECK(find_files("*", &any) == 0);
 }
 
@@ -156,12 +156,12 @@ TEST(processes_can_fill_one_cache_at_once)
     use_empty_cache();
     for (int i = 0; i < 4; i++)
         if (fork() == 0)
-            _exit(compiled_by_a_run(NULL) > 1);
+            _exit(compiled_by_a_run(nullptr) > 1);
     bool clean = true;
     for (int status; wait(&status) > 0;)
         clean &= status == 0;
     Path any;
-    CHECK(compiled_by_a_run(NULL) == 0 && clean && find_files("*", &any) == 2);
+    CHECK(compiled_by_a_run(nullptr) == 0 && clean && find_files("*", &any) == 2);
 }
 
 TEST(profiling_keeps_the_source_where_the_binary_says_it_is)
@@ -176,8 +176,8 @@ TEST(profiling_keeps_the_source_where_the_binary_says_it_is)
     size_t text_size, image_size;
     char *text = file_contents(source.text, &text_size),
          *image = file_contents(binary.text, &image_size);
-    char *emitted = matpow_emit(&(matpow_power_job){3, 5, (uint64_t[]){6}, 1}, MATPOW_CUDA, NULL,
-                                &(matpow_error){0});
+    char *emitted = matpow_emit(&(matpow_power_job){3, 5, (uint64_t[]){6}, 1}, MATPOW_CUDA, nullptr,
+                                &(matpow_error){});
     CHECK(text && image && emitted && strcmp(text, emitted) == 0);
     CHECK(memmem(image, image_size, folder.text, strlen(folder.text)));
     free(text), free(image), free(emitted);

@@ -29,7 +29,7 @@ static void collect_kernels(const Program *program)
 static Candidates candidates_for(const Target *target, matpow_power_job request, const char *family)
 {
     Job job;
-    CHECK(make_job(&arena, &request, &job, &(Error){0}));
+    CHECK(make_job(&arena, &request, &job, &(Error){}));
     return list_candidates(&arena, &job, target, family);
 }
 
@@ -50,7 +50,7 @@ static void collect_panels(const Target *target, Type type, matpow_question ques
         ends[node] = node;
     SparseJob job = {.pattern = {nodes, nodes, ends, ends + 1}, question, 64};
     CHECK(make_job(&arena, &(matpow_power_job){nodes, 1, (uint64_t[]){50}, 1, type}, &job.job,
-                   &(Error){0}));
+                   &(Error){}));
     collect_kernels(plan_panels(&arena, target, &job).program);
 }
 
@@ -61,10 +61,10 @@ static void collect_all(const Target *target, matpow_type type)
     collect_job(target, (matpow_power_job){type == MATPOW_F32 ? 8 : 6, 999, &odd, 1, type},
                 "unrolled");
     collect_job(target, (matpow_power_job){3, 999, &endless, 1, type}, "unrolled");
-    collect_job(target, (matpow_power_job){64, 999, &odd, 1, type}, NULL);
-    collect_job(target, (matpow_power_job){13, 999, &endless, 1, type}, NULL);
-    collect_job(target, (matpow_power_job){2001, 1, &endless, 1, type}, NULL);
-    collect_job(target, (matpow_power_job){9, 1, copies, 2, type}, NULL);
+    collect_job(target, (matpow_power_job){64, 999, &odd, 1, type}, nullptr);
+    collect_job(target, (matpow_power_job){13, 999, &endless, 1, type}, nullptr);
+    collect_job(target, (matpow_power_job){2001, 1, &endless, 1, type}, nullptr);
+    collect_job(target, (matpow_power_job){9, 1, copies, 2, type}, nullptr);
     collect_job(target, (matpow_power_job){2048, 1, &odd, 1, type, "min-plus"}, "tile:128x64");
     for (matpow_question question = MATPOW_WHOLE; question <= MATPOW_ROWS; question++)
         collect_panels(target, type, question);
@@ -72,7 +72,7 @@ static void collect_all(const Target *target, matpow_type type)
         matpow_walk_job walk = {1, 0, .weighted = weighted, .steps = 1, .type = type};
         InEdges graph = gather_in_edges(&arena, (Pattern){1});
         collect_kernels(
-            plan_steps(&arena, target, &walk, &graph, find_semiring(&arena, NULL, 0, &(Error){0}))
+            plan_steps(&arena, target, &walk, &graph, find_semiring(&arena, nullptr, 0, &(Error){}))
                 .program);
     }
 }
@@ -127,7 +127,7 @@ static bool compiles_cleanly(const Nvrtc *nvrtc, const Kernel *kernel, const cha
     const char *options[] = {arch, "-fmad=false", "-std=c++17", "-Xptxas=--warn-on-spills",
                              "-Xptxas=--warn-on-local-memory-usage"};
     nvrtcProgram program;
-    CHECK(nvrtc->nvrtcCreateProgram(&program, kernel->source, kernel->name, 0, NULL, NULL) ==
+    CHECK(nvrtc->nvrtcCreateProgram(&program, kernel->source, kernel->name, 0, nullptr, nullptr) ==
           NVRTC_SUCCESS);
     nvrtcResult result = nvrtc->nvrtcCompileProgram(program, LENGTH(options), options);
     size_t size = 0;
@@ -147,7 +147,7 @@ static void check_architecture(int arch)
     Nvrtc nvrtc;
     Output output;
     Target target;
-    Error error = {0};
+    Error error = {};
     setenv("CUDA_CACHE_DISABLE", "1", 1); /* a hit in NVRTC's own cache has no log */
     CHECK_DONE(open_nvrtc(&nvrtc, INT_MAX, &error) && choose_output(&nvrtc, arch, &output, &error),
                error);

@@ -57,7 +57,7 @@ static void check_product(const char *kernel, SimCounters counters, int size, do
 {
     char *rest;
     double rows = strtod(strchr(kernel, ':') + 1, &rest),
-           columns = (double)strtol(rest + 1, NULL, 10);
+           columns = (double)strtol(rest + 1, nullptr, 10);
     double tiles = 2.0 * size * size * size * (1 / rows + 1 / columns) * value_bytes;
     double passes = 7.0 * size * size * value_bytes * (strstr(kernel, "split") ? 1 : 0.1);
     LIMIT(32 * counters.global_loads.sectors, tiles + 2 * passes);
@@ -109,7 +109,7 @@ static SimCounters count_square(Meter *meter, matpow_power_job job, const char *
     CHECK(input && output);
     for (size_t i = 0; i < entries && job.type == MATPOW_F32; i++)
         ((float *)input)[i] = (float)entry;
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_power(meter->context, &job, &error);
     meter->sim->reset_counters();
     CHECK_DONE(plan && matpow_run_power(plan, input, output, &error), error);
@@ -157,12 +157,13 @@ TEST(a_step_reads_each_edge_once_and_brings_nothing_back)
         from[edge] = (int32_t)(random_bits(&seed) % NODES), to[edge] = edge % NODES;
     const SimControl *sim = simulator_or_skip();
     matpow_context *context = open_or_skip((matpow_options){"cuda"});
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_walk_job job = {
         NODES, EDGES, from, to, .damping = 0.85, .steps = STEPS, .strategy.kernel = "step"};
     matpow_plan *plan = matpow_plan_walk(context, &job, &error);
     sim->reset_counters();
-    CHECK_DONE(plan && matpow_run_walk(plan, NULL, &(matpow_walk_result){scores}, &error), error);
+    CHECK_DONE(plan && matpow_run_walk(plan, nullptr, &(matpow_walk_result){scores}, &error),
+               error);
     SimCounters counters = sim->counters();
     const char *kernel = "step";
     LIMIT(counters.launches, 1);
@@ -181,12 +182,12 @@ TEST(a_panel_stays_in_shared_memory_for_all_its_steps)
         from[edge] = edge % NODES, to[edge] = (5 * edge + edge / NODES) % NODES;
     const SimControl *sim = simulator_or_skip();
     matpow_context *context = open_or_skip((matpow_options){"cuda"});
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_sparse_job job = {
         {NODES, 1, (uint64_t[]){STEPS}, 1, .strategy.kernel = "panel"}, EDGES, from, to};
     matpow_plan *plan = matpow_plan_sparse(context, &job, &error);
     sim->reset_counters();
-    CHECK_DONE(plan && matpow_run_sparse(plan, NULL, NULL, whole, &error), error);
+    CHECK_DONE(plan && matpow_run_sparse(plan, nullptr, nullptr, whole, &error), error);
     SimCounters counters = sim->counters();
     const char *kernel = "panel";
     LIMIT(counters.launches, 2); /* the first clears the output */
@@ -239,7 +240,7 @@ static void check_packed_on_card(matpow_context *context)
             else /* the square of these lengths is too long for shorts */
                 input[e].real =
                     i ? 8000 + (int)(random_bits(&seed) % 8000) : random_bits(&seed) % 16 == 0;
-        matpow_error error = {0};
+        matpow_error error = {};
         matpow_comparison comparison;
         matpow_plan *plan = matpow_plan_power(context, &jobs[i], &error);
         CHECK_DONE(plan && matpow_run_power(plan, input, output, &error) &&
@@ -288,7 +289,7 @@ TEST(every_family_runs_with_cuda_12_from_pip)
     setenv("VIRTUAL_ENV", environment, 1);
     setenv("MATPOW_SIM_DRIVER", "12020", 1);
     check_card("h100");
-    char *machine = matpow_describe_machine(&(matpow_error){0});
+    char *machine = matpow_describe_machine(&(matpow_error){});
     CHECK(machine && strstr(machine, "NVRTC 12."));
     free(machine);
 }

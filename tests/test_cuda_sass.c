@@ -39,7 +39,7 @@ static void read_listing(FILE *listing)
     for (char line[512]; fgets(line, sizeof line, listing);) {
         char *text = strstr(line, "*/");
         const char *label = strstr(line, ".L_x_");
-        int *place = &labelled[label ? strtol(label + 5, NULL, 10) % MOST_LABELS : 0];
+        int *place = &labelled[label ? strtol(label + 5, nullptr, 10) % MOST_LABELS : 0];
         if (label == line)
             *place = length + 1;
         if (!text || !strchr(text, ';'))
@@ -56,7 +56,7 @@ static void read_listing(FILE *listing)
 static void disassemble(const Kernel *kernel, int arch)
 {
     Nvrtc nvrtc;
-    Error error = {0};
+    Error error = {};
     size_t size;
     CHECK_DONE(open_nvrtc(&nvrtc, INT_MAX, &error), error);
     void *image = compile_cuda(&nvrtc, kernel, kernel->name, (Output){arch}, &size, &error);
@@ -116,16 +116,16 @@ static void check_name(void *checked, const char *name)
 {
     const int sizes[] = {2048, 64, 6};
     for (Type type = MATPOW_F64; type <= MATPOW_F32; type++) {
-        Arena arena = {0};
+        Arena arena = {};
         Target target;
         Job job;
-        const Candidate *chosen = NULL;
+        const Candidate *chosen = nullptr;
         for (int i = 0; i < LENGTH(sizes) && !chosen; i++) {
             CHECK(typical_gpu(90, &target) &&
                   make_job(&arena, &(matpow_power_job){sizes[i], 1, (uint64_t[]){50}, 1, type},
-                           &job, &(Error){0}));
+                           &job, &(Error){}));
             chosen =
-                choose_candidate(list_candidates(&arena, &job, &target, name), name, &(Error){0});
+                choose_candidate(list_candidates(&arena, &job, &target, name), name, &(Error){});
         }
         if (chosen)
             check_kernel(name, &chosen->program->kernels[0], type), ++*(int *)checked;
@@ -155,12 +155,12 @@ TEST(packed_loops_are_made_of_their_own_instructions)
         {"bits:128x128", "bool", 0, 80, {"BMMA.168256.AND"}, {0.35}},
         {"bits:128x128", "bool", 0, 120, {"LOP3"}, {0.85}},
         {"narrow:128x128", "min-plus", 0, 90, {"VIADDMNMX.U16x2", "VIMNMX3"}, {0.85, 0.3}},
-        {"limbs:64x64", NULL, 998244353, 90, {"IMMA.16832.U8"}, {0.55}},
-        {"limbs:64x32", NULL, INT64_MAX, 90, {"IMMA.16832.U8"}, {0.55}},
+        {"limbs:64x64", nullptr, 998244353, 90, {"IMMA.16832.U8"}, {0.55}},
+        {"limbs:64x32", nullptr, INT64_MAX, 90, {"IMMA.16832.U8"}, {0.55}},
     };
     need_program("nvdisasm");
     for (int i = 0; i < LENGTH(loops); i++) {
-        Arena arena = {0};
+        Arena arena = {};
         Target target;
         Job job;
         matpow_power_job request = {4096,
@@ -170,7 +170,7 @@ TEST(packed_loops_are_made_of_their_own_instructions)
                                     loops[i].modulus ? MATPOW_I64 : MATPOW_F32,
                                     loops[i].semiring,
                                     loops[i].modulus};
-        CHECK(typical_gpu(loops[i].arch, &target) && make_job(&arena, &request, &job, &(Error){0}));
+        CHECK(typical_gpu(loops[i].arch, &target) && make_job(&arena, &request, &job, &(Error){}));
         const Kernel *kernel =
             list_candidates(&arena, &job, &target, loops[i].kernel).items[0].program->kernels;
         disassemble(kernel, loops[i].arch);

@@ -25,11 +25,12 @@ static SimCounters count_walk(int nodes, int edges)
     make_graph(nodes, edges);
     matpow_walk_job job = {
         nodes, edges, from, to, .damping = 0.85, STEPS, .strategy.kernel = "step"};
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_walk(context, &job, &error);
     static double scores[NODES];
     sim->reset_counters();
-    CHECK_DONE(plan && matpow_run_walk(plan, NULL, &(matpow_walk_result){scores}, &error), error);
+    CHECK_DONE(plan && matpow_run_walk(plan, nullptr, &(matpow_walk_result){scores}, &error),
+               error);
     SimCounters counters = sim->counters();
     matpow_free(plan);
     matpow_close(context);
@@ -59,11 +60,11 @@ TEST(a_panel_stays_in_shared_memory_for_all_its_steps)
     make_graph(SMALL, FEW);
     matpow_sparse_job job = {
         {SMALL, 1, (uint64_t[]){STEPS}, 1, .strategy.kernel = "panel"}, FEW, from, to};
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_sparse(context, &job, &error);
     static double power[SMALL][SMALL];
     sim->reset_counters();
-    CHECK_DONE(plan && matpow_run_sparse(plan, NULL, NULL, power, &error), error);
+    CHECK_DONE(plan && matpow_run_sparse(plan, nullptr, nullptr, power, &error), error);
     SimCounters counters = sim->counters();
     LIMIT(counters.launches, 2);
     LIMIT(counters.global_stores.bytes, 2 * sizeof power);

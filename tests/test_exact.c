@@ -32,7 +32,7 @@ static Case asking(Case whole, matpow_question question, const int64_t *vector)
 
 static matpow_plan *plan_case(matpow_context *context, const Case *c)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = c->job.from ? matpow_plan_sparse(context, &c->job, &error)
                                     : matpow_plan_power(context, &c->job.power, &error);
     CHECK_DONE(plan, error);
@@ -47,7 +47,7 @@ static bool run_words(matpow_plan *plan, const Case *c, int64_t *output, matpow_
 
 static bool agrees(matpow_plan *plan, const Case *c, const matpow_integers *result)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_comparison comparison;
     CHECK_DONE(matpow_compare_exact(plan, c->entries, c->vectors, result, &comparison, &error),
                error);
@@ -58,7 +58,7 @@ static bool agrees(matpow_plan *plan, const Case *c, const matpow_integers *resu
 static matpow_integers run_checked(matpow_plan *plan, const Case *c)
 {
     static int64_t words[1 << 16];
-    matpow_error error = {0}, refusal = {0};
+    matpow_error error = {}, refusal = {};
     matpow_integers result;
     bool fits = run_words(plan, c, words, &refusal);
     CHECK_DONE(matpow_run_exact(plan, c->entries, c->vectors, &result, &error), error);
@@ -93,7 +93,7 @@ static void expect_values(matpow_context *context, Case c, const char *expected)
 static void expect_refusal(matpow_context *context, Case c)
 {
     matpow_plan *plan = plan_case(context, &c);
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_integers result;
     CHECK(!matpow_run_exact(plan, c.entries, c.vectors, &result, &error) && !result.words);
     CHECK_THAT(error.status == MATPOW_NO_RESOURCE && strstr(error.message, "floats or a modulus"),
@@ -224,7 +224,7 @@ TEST(what_the_question_does_not_reach_may_be_of_any_size)
     expect_values(context, asking(cancels, MATPOW_ROWS, (int64_t[]){0, 0, 1}),
                   "0 1000000000000000000 -999999999999999999");
     Case two_sided = dense(2, &odd, (int64_t[]){0, 7, 7, 0});
-    expect_values(context, asking(two_sided, MATPOW_DIAGONAL, NULL), "0 0");
+    expect_values(context, asking(two_sided, MATPOW_DIAGONAL, nullptr), "0 0");
     Case flips = dense(2, &odd, (int64_t[]){1, 2, 2, 1});
     expect_values(context, asking(flips, MATPOW_COLUMNS, (int64_t[]){5, -5}), "-5 5");
 
@@ -247,7 +247,7 @@ TEST(what_memory_cannot_hold_is_refused_before_the_work)
     Case large = dense(N, &k, random_integers(entries, N * N, 1, false, &(uint64_t){1}));
     expect_refusal(context, large);
     matpow_plan *plan = plan_case(context, &large);
-    matpow_error error = {0};
+    matpow_error error = {};
     CHECK(!run_words(plan, &large, output, &error) && error.status == MATPOW_NO_ANSWER);
     matpow_free(plan);
     matpow_close(context);
@@ -270,7 +270,7 @@ static void check_random_job(matpow_context *context, int question, bool sums, u
     for (int trial = 0; trial < 12; trial++) {
         int bits = (int[]){1, 63, 2, 4, 20, 5}[trial / 2];
         c.entries = random_integers(entries, LENGTH(entries), bits, trial % 2, &seed);
-        c.entries = trial == 0 && question >= 0 ? NULL : entries;
+        c.entries = trial == 0 && question >= 0 ? nullptr : entries;
         if (question == MATPOW_ROWS || question == MATPOW_COLUMNS)
             c.vectors = random_integers(vectors, LENGTH(vectors), bits, trial % 3, &seed);
         check_case(plan, &c, 1);
@@ -293,7 +293,7 @@ static void check_by_primes(matpow_context *context, const Case *c, int64_t skip
     matpow_plan *plan = plan_case(context, c);
     for (int runs = 0; runs < 1000 && !has_note(plan, "primes"); runs++) {
         matpow_integers result;
-        matpow_error error = {0};
+        matpow_error error = {};
         CHECK_DONE(matpow_run_exact(plan, c->entries, c->vectors, &result, &error), error);
         free(result.words);
     }
@@ -309,7 +309,7 @@ TEST(packed_rows_keep_their_signs_at_every_length)
 {
     enum { N = 11 };
     need_gmp();
-    matpow_context *context = matpow_open(&(matpow_options){"cpu"}, &(matpow_error){0});
+    matpow_context *context = matpow_open(&(matpow_options){"cpu"}, &(matpow_error){});
     const int64_t values[] = {0, 0, 0, -1, 1, 1LL << 31, INT64_MAX, INT64_MIN};
     int64_t entries[N * N];
     for (uint64_t k = 2, seed = 9; k <= 15; k++) {
@@ -377,7 +377,7 @@ TEST(small_matrices_with_long_numbers_go_by_their_polynomial)
         random_integers(vector, N, 30, true, &seed);
         c.job.power.series = trial % 2, c.job.power.strategy.method = MATPOW_SQUARE;
         if (trial >= 2)
-            c = asking(c, trial / 2, trial / 2 == MATPOW_DIAGONAL ? NULL : vector);
+            c = asking(c, trial / 2, trial / 2 == MATPOW_DIAGONAL ? nullptr : vector);
         matpow_plan *plan = plan_case(context, &c);
         check_case(plan, &c, 1);
         CHECK(has_note(plan, "polynomial"));
@@ -437,9 +437,9 @@ TEST(a_long_run_can_be_stopped_and_run_again)
         open_or_skip((matpow_options){"cpu", .progress = stop_once, .progress_state = &calls});
     Case c = dense(2, (uint64_t[]){100000}, (int64_t[]){1, 1, 1, 0});
     matpow_plan *plan = plan_case(context, &c);
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_integers result;
-    CHECK(!matpow_run_exact(plan, c.entries, NULL, &result, &error));
+    CHECK(!matpow_run_exact(plan, c.entries, nullptr, &result, &error));
     CHECK_THAT(strstr(error.message, "stopped"), "%s", error.message);
     result = run_checked(plan, &c);
     char *fibonacci = spell_or_skip(&result, 1);
@@ -452,13 +452,13 @@ TEST(a_long_run_can_be_stopped_and_run_again)
 TEST(calls_that_make_no_sense_are_refused)
 {
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
-    Case c = asking(dense(1, (uint64_t[]){2}, (int64_t[]){3}), MATPOW_ROWS, NULL);
+    Case c = asking(dense(1, (uint64_t[]){2}, (int64_t[]){3}), MATPOW_ROWS, nullptr);
     matpow_integers result;
     for (uint64_t modulus = 0; modulus <= 7; modulus += 7) {
-        matpow_error error = {0};
+        matpow_error error = {};
         c.job.power.modulus = modulus;
         matpow_plan *plan = plan_case(context, &c);
-        CHECK(!matpow_run_exact(plan, c.entries, NULL, &result, &error));
+        CHECK(!matpow_run_exact(plan, c.entries, nullptr, &result, &error));
         CHECK(error.status == MATPOW_USAGE && !matpow_spell_integer(&result, 0, &error));
         matpow_free(plan);
     }

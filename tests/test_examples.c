@@ -26,7 +26,7 @@ static void check_example(const char *path)
 TEST(each_example_prints_what_it_says)
 {
     glob_t scripts;
-    CHECK(glob("examples/*.sh", 0, NULL, &scripts) == 0 && scripts.gl_pathc >= 6);
+    CHECK(glob("examples/*.sh", 0, nullptr, &scripts) == 0 && scripts.gl_pathc >= 6);
     for (size_t i = 0; i < scripts.gl_pathc; i++)
         check_example(scripts.gl_pathv[i]);
     globfree(&scripts);

@@ -53,7 +53,7 @@ static bool stepped_walk(matpow_context *context, matpow_error *error)
     matpow_walk_job job = {2,    4, (int32_t[]){0, 0, 1, 1}, (int32_t[]){0, 1, 0, 1},
                            true, 1, .tolerance = 1e-3};
     matpow_walk_input input = {(double[]){9, 1, 4, 6}};
-    matpow_walk_result result = {(double[2]){0}};
+    matpow_walk_result result = {(double[2]){}};
     matpow_comparison comparison;
     matpow_plan *plan = matpow_plan_walk(context, &job, error);
     bool done = plan && matpow_run_walk(plan, &input, &result, error) &&
@@ -109,13 +109,13 @@ static bool searched_closure(matpow_context *context, matpow_error *error)
 /* The series is too slow, so the nodes are eliminated. */
 static bool solved_closure(matpow_context *context, matpow_error *error)
 {
-    return close_ring(context, NULL, MATPOW_STEP, MATPOW_ROWS, 0.999, error);
+    return close_ring(context, nullptr, MATPOW_STEP, MATPOW_ROWS, 0.999, error);
 }
 
 /* Its inverse is planned during the run. */
 static bool signed_closure(matpow_context *context, matpow_error *error)
 {
-    return close_ring(context, NULL, MATPOW_SQUARE, MATPOW_COLUMNS, -2, error);
+    return close_ring(context, nullptr, MATPOW_SQUARE, MATPOW_COLUMNS, -2, error);
 }
 
 static bool complex_inverse(matpow_context *context, matpow_error *error)
@@ -137,13 +137,12 @@ static bool sum_of_powers(matpow_context *context, matpow_error *error)
     return run_ring(context, ring(job, MATPOW_WHOLE), &(double){0.5}, error);
 }
 
-static bool traced_path(matpow_context *context, matpow_error *error)
+static bool traced_path(matpow_context *, matpow_error *error)
 {
-    (void)context;
     matpow_sparse_job job = ring(
         (matpow_power_job){0, 1, &(uint64_t){RING + 3}, 1, .semiring = "min-plus"}, MATPOW_WHOLE);
     matpow_path path;
-    bool done = matpow_find_path(&job, NULL, 0, 3, &path, error);
+    bool done = matpow_find_path(&job, nullptr, 0, 3, &path, error);
     CHECK(!done || path.count == RING + 4);
     free(path.nodes);
     return done;
@@ -160,26 +159,24 @@ static bool is_fibonacci_100(const matpow_integers *integers, int64_t index, mat
 
 static bool exact_power(matpow_context *context, matpow_error *error)
 {
-    matpow_integers result = {0};
+    matpow_integers result = {};
     matpow_plan *plan = matpow_plan_power(
         context, &(matpow_power_job){2, 1, &(uint64_t){100}, 1, MATPOW_I64}, error);
-    bool done = plan && matpow_run_exact(plan, (int64_t[]){1, 1, 1, 0}, NULL, &result, error);
+    bool done = plan && matpow_run_exact(plan, (int64_t[]){1, 1, 1, 0}, nullptr, &result, error);
     matpow_free(plan);
     return done && is_fibonacci_100(&result, 1, error);
 }
 
-static bool exact_term(matpow_context *context, matpow_error *error)
+static bool exact_term(matpow_context *, matpow_error *error)
 {
-    (void)context;
     matpow_recurrence recurrence = {2, (int64_t[]){1, 1}, (int64_t[]){0, 1}, MATPOW_I64};
     matpow_term term;
     return matpow_find_term(&recurrence, 100, &term, error) &&
            is_fibonacci_100(&term.integer, 0, error);
 }
 
-static bool expression(matpow_context *context, matpow_error *error)
+static bool expression(matpow_context *, matpow_error *error)
 {
-    (void)context;
     const int32_t nodes[] = {0, 1, 0};
     matpow_automaton automaton = {2,     2,     nodes, nodes + 1, (const char *[]){"a", "b"},
                                   nodes, nodes, 1,     1};
@@ -192,7 +189,7 @@ static bool expression(matpow_context *context, matpow_error *error)
 
 static matpow_error attempt(matpow_options options, Scenario *scenario)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_context *context = matpow_open(&options, &error);
     bool done = context && scenario(context, &error);
     matpow_close(context);
@@ -300,7 +297,7 @@ static void check_unusable(const char *variable, const char *value, const char *
     matpow_error error = attempt((matpow_options){"cuda"}, stepped_walk);
     CHECK_THAT(error.status == MATPOW_NO_RESOURCE && strstr(error.message, words), "%s",
                error.message);
-    matpow_context *context = open_or_skip((matpow_options){0});
+    matpow_context *context = open_or_skip((matpow_options){});
     const matpow_device *device = matpow_device_of(context);
     CHECK(strcmp(device->kind, "cpu") == 0 && strstr(device->reason, words));
     matpow_close(context);

@@ -19,7 +19,7 @@ static bool invert(matpow_context *context, matpow_power_job job, uint64_t k, co
 {
     matpow_comparison comparison;
     job.exponents = &k, job.exponent_count = 1, job.inverse = job.series != MATPOW_CLOSURE;
-    test.error = (matpow_error){0};
+    test.error = (matpow_error){};
     matpow_plan *plan = matpow_plan_power(context, &job, &test.error);
     bool done = plan && matpow_run_power(plan, input, output, &test.error);
     if (done) {
@@ -190,7 +190,7 @@ TEST_ON_BOTH(a_row_that_dwarfs_the_others_does_not_mislead_the_pivots)
         a[i][i] = 1;
     a[0][0] = 2, a[0][1] = 1e20, a[1][0] = 1;
     matpow_power_job job = {SIZE, 1, (uint64_t[]){1}, 1, .inverse = true};
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_power(context, &job, &error);
     CHECK_DONE(plan && matpow_run_power(plan, a, x, &error), error);
     const double wanted[] = {-1e-20, 1, 1e-20, -2e-20};

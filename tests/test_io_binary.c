@@ -6,7 +6,7 @@
 #include "support/command.h"
 #include "support/reading.h"
 
-static const ReadOptions plain = {0};
+static const ReadOptions plain = {};
 
 static const char *write_array(const char *name, const char *type, const char *order,
                                const char *shape, const void *data, size_t size)

@@ -82,7 +82,7 @@ TEST(an_unusual_line_in_the_middle_changes_nothing)
 TEST(a_fault_in_the_middle_is_given_its_line)
 {
     Graph *graph = random_graph(false);
-    expect_bad_file(write_graph(graph, "\r\n", 222222, "%d %d %gx"), (ReadOptions){0},
+    expect_bad_file(write_graph(graph, "\r\n", 222222, "%d %d %gx"), (ReadOptions){},
                     "in:222230: expected a finite number");
     free(graph);
 }
@@ -94,7 +94,7 @@ TEST(ids_of_every_length_are_read)
     for (int digits = 1; digits <= 10; digits++)
         sprintf(text + strlen(text), "%.*s %.*s\n", digits, "1234567890", digits, "2147483647");
     sprintf(text + strlen(text), "%% so that no entry is left to the general reader\n");
-    Matrix matrix = read_matrix(scratch_text("in", text), (ReadOptions){0});
+    Matrix matrix = read_matrix(scratch_text("in", text), (ReadOptions){});
     for (int i = 9, from = 1234567890, to = INT32_MAX; i >= 0; i--, from /= 10, to /= 10)
         CHECK(matrix.from[i] == from - 1 && matrix.to[i] == to - 1);
     CHECK(!matrix.values);

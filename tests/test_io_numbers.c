@@ -34,7 +34,8 @@ static void expect_round_trip(double value)
 {
     char text[NUMBER_ROOM];
     *print_double(text, value) = '\0';
-    CHECK_THAT(bits_of(strtod(text, NULL)) == bits_of(value), "%a was printed as %s", value, text);
+    CHECK_THAT(bits_of(strtod(text, nullptr)) == bits_of(value), "%a was printed as %s", value,
+               text);
     expect_value(text, value);
 }
 
@@ -54,14 +55,14 @@ TEST(parsing_rounds_as_strtod_does)
                                        "+5.",
                                        "-.27"};
     for (int i = 0; i < LENGTH(hard); i++)
-        expect_value(hard[i], strtod(hard[i], NULL));
+        expect_value(hard[i], strtod(hard[i], nullptr));
     uint64_t seed = 1;
     for (int i = 0; i < 200000; i++) {
         char text[64];
         double value = random_double(&seed) / 2;
         long double halfway = ((long double)value + nextafter(value, 0)) / 2;
         snprintf(text, sizeof text, "%.*Le", i % 24, halfway);
-        expect_value(text, strtod(text, NULL));
+        expect_value(text, strtod(text, nullptr));
     }
 }
 
@@ -104,7 +105,8 @@ TEST(printed_floats_read_back_to_the_same_bits)
         float value;
         memcpy(&value, &bits, sizeof value);
         *print_float(text, value) = '\0';
-        CHECK_THAT(strtof(text, NULL) == value && (float)strtod(text, NULL) == value, "%s", text);
+        CHECK_THAT(strtof(text, nullptr) == value && (float)strtod(text, nullptr) == value, "%s",
+                   text);
     }
 }
 
@@ -114,11 +116,11 @@ TEST(short_numbers_stay_short)
                                         "1e-05", "1e+16", "1.5e+300", "100000.0", "5e-324"};
     char text[NUMBER_ROOM];
     for (int i = 0; i < LENGTH(texts); i++) {
-        *print_double(text, strtod(texts[i], NULL)) = '\0';
+        *print_double(text, strtod(texts[i], nullptr)) = '\0';
         CHECK_THAT(strcmp(text, texts[i]) == 0, "%s was printed as %s", texts[i], text);
     }
     *print_float(text, 7.038531e-26F) = '\0'; /* whose shortest spelling fails through a double */
-    CHECK((float)strtod(text, NULL) == 7.038531e-26F);
+    CHECK((float)strtod(text, nullptr) == 7.038531e-26F);
     *print_float(text, 0.1F) = '\0';
     CHECK(strcmp(text, "0.1") == 0);
 }

@@ -45,9 +45,9 @@ TEST(every_graph_has_its_published_size)
     for (int i = 0; i < LENGTH(graphs); i++) {
         if (!is_readable(graphs[i].name))
             continue;
-        Matrix matrix = read_matrix(need_data(graphs[i].name), (ReadOptions){0});
+        Matrix matrix = read_matrix(need_data(graphs[i].name), (ReadOptions){});
         Summary summary;
-        CHECK(matrix_summarise(&matrix, false, &summary, &(Error){0}));
+        CHECK(matrix_summarise(&matrix, false, &summary, &(Error){}));
         CHECK_THAT(matrix.rows == graphs[i].nodes && matrix.edges == graphs[i].edges &&
                        summary.dangling == graphs[i].dangling && summary.loops == graphs[i].loops,
                    "%s", graphs[i].name);
@@ -70,8 +70,8 @@ TEST(each_format_file_is_accepted_or_refused_as_expected)
     int count = 0;
     CHECK(list && fscanf(list, "%*[^\n]") == 0);
     for (; fscanf(list, "%255s %*[^\n]", name) == 1; count++) {
-        Matrix matrix = {0};
-        Error error = {0};
+        Matrix matrix = {};
+        Error error = {};
         bool read = matrix_read(format_file(name), &power, &matrix, &error) &&
                     matrix_entries(
                         &matrix, (CellOptions){matrix.integers ? MATPOW_I64 : matrix.type}, &error);
@@ -134,9 +134,9 @@ TEST(larger_format_files_have_their_sizes_and_values)
     for (int i = 0; i < LENGTH(cases); i++) {
         Matrix matrix = read_matrix(format_file(cases[i].name), power);
         Summary summary;
-        Error error = {0};
+        Error error = {};
         CHECK(matrix_summarise(&matrix, false, &summary, &error));
-        CHECK(dense_cells(&matrix, (CellOptions){0}, &error));
+        CHECK(dense_cells(&matrix, (CellOptions){}, &error));
         CHECK_THAT(matrix.rows == cases[i].size && summary.entries == cases[i].entries &&
                        matrix_cell(&matrix, 0, cases[i].row - 1, cases[i].column - 1) ==
                            cases[i].value,

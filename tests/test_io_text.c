@@ -4,7 +4,7 @@
 
 #define BANNER "%%MatrixMarket matrix "
 
-static const ReadOptions plain = {0}, walk = {.purpose = FOR_WALK}, power = {.purpose = FOR_POWER};
+static const ReadOptions plain = {}, walk = {.purpose = FOR_WALK}, power = {.purpose = FOR_POWER};
 static const ReadOptions edges = {.format = FORMAT_EDGES}, table = {.format = FORMAT_TABLE};
 
 static void expect_all(const char *const *texts, int count, const char *expected)
@@ -265,10 +265,10 @@ TEST(a_declared_size_allocates_nothing)
                               "7 7 0.5\n1999999999 1 2\n7 9 1\n";
     Matrix matrix = read_matrix(scratch_text("in", text), plain);
     Summary summary;
-    Error error = {0};
+    Error error = {};
     CHECK(matrix_summarise(&matrix, false, &summary, &error));
     CHECK(summary.dangling == 1999999998 && summary.loops == 1 && summary.fractional);
     CHECK(summary.sums.least == 0 && summary.sums.most == 2 && summary.weights.least == 0.5);
-    CHECK(matrix_entries(&matrix, (CellOptions){0}, &error) && matrix.entries == 3);
+    CHECK(matrix_entries(&matrix, (CellOptions){}, &error) && matrix.entries == 3);
     matrix_free(&matrix);
 }

@@ -13,7 +13,7 @@
 static void expect_values(const char *path, ReadOptions options, const char *expected)
 {
     Matrix matrix = read_matrix(path, options);
-    Value cells[4] = {0};
+    Value cells[4] = {};
     int64_t n = matrix.rows;
     CHECK(n <= 2);
     for (int64_t i = 0; matrix.dense.data && i < n * n; i++)
@@ -49,7 +49,7 @@ TEST(long_integers_keep_their_digits_in_any_text)
     expect_values(scratch_text("in", "0 9007199254740993\n0 0\n"),
                   (ReadOptions){FOR_POWER, .undirected = true},
                   "0 9007199254740993 9007199254740993 0");
-    expect_bad_text(BANNER "array integer general\n1 1\n9007199254740993.0\n", (ReadOptions){0},
+    expect_bad_text(BANNER "array integer general\n1 1\n9007199254740993.0\n", (ReadOptions){},
                     "expected an integer");
 }
 
@@ -64,7 +64,7 @@ TEST(complex_numbers_are_read_in_their_usual_spellings)
     expect_text_values(BANNER "coordinate complex skew-symmetric\n2 2 1\n2 1 2 3\n",
                        "0,0 -2,-3 2,3 0,0");
     expect_text_values(BANNER "coordinate complex symmetric\n2 2 1\n2 1 0 3\n", "0,0 0,3 0,3 0,0");
-    ReadOptions plain = {0};
+    ReadOptions plain = {};
     expect_bad_text(BANNER "coordinate complex general\n1 1 1\n1 1 2\n", plain,
                     "in:3: expected an imaginary part");
     expect_bad_text(BANNER "array complex general\n1 1\n2\n", plain, "lacks its imaginary part");
@@ -73,9 +73,9 @@ TEST(complex_numbers_are_read_in_their_usual_spellings)
 
 TEST(names_that_look_like_values_stay_names)
 {
-    expect_text("inf x\nx 2i\n2i inf\n", (ReadOptions){0}, "2i inf x: 0 1 0; 0 0 1; 1 0 0");
-    expect_text("from,to\na;,b\n", (ReadOptions){0}, "a; b: 0 1; 0 0");
-    expect_text("i j v\n1 2 5\n", (ReadOptions){0}, "1 2: 0 5; 0 0");
+    expect_text("inf x\nx 2i\n2i inf\n", (ReadOptions){}, "2i inf x: 0 1 0; 0 0 1; 1 0 0");
+    expect_text("from,to\na;,b\n", (ReadOptions){}, "a; b: 0 1; 0 0");
+    expect_text("i j v\n1 2 5\n", (ReadOptions){}, "1 2: 0 5; 0 0");
 }
 
 static const char *write_array(const char *name, const char *type, const char *shape,
@@ -89,7 +89,7 @@ static const char *write_array(const char *name, const char *type, const char *s
 
 TEST(arrays_keep_every_digit_and_both_parts)
 {
-    ReadOptions plain = {0};
+    ReadOptions plain = {};
     expect_values(write_array("in", ">i8", "1, 1", "\x80\0\0\0\0\0\0\1", 8), plain,
                   "-9223372036854775807");
     expect_values(write_array("in", "<u8", "1, 1", &(uint64_t){UINT64_MAX}, 8), plain,
@@ -110,10 +110,10 @@ TEST(sparse_arrays_keep_them_too)
     write_array("col.npy", "|i1", "2,", "\1\1", 2);
     write_array("data.npy", "<i8", "2,", (int64_t[]){5, INT64_MAX}, 16);
     expect_success(pack);
-    expect_values(scratch_path("in.npz"), (ReadOptions){0}, "0 5 0 9223372036854775807");
+    expect_values(scratch_path("in.npz"), (ReadOptions){}, "0 5 0 9223372036854775807");
     write_array("data.npy", "<c8", "2,", (float[]){1, 0, 3, 4}, 16);
     expect_success(pack);
-    expect_values(scratch_path("in.npz"), (ReadOptions){0}, "0,0 1,0 0,0 3,4");
+    expect_values(scratch_path("in.npz"), (ReadOptions){}, "0,0 1,0 0,0 3,4");
 }
 
 /* The first long one comes late, after comments have left gaps in the pieces. */
@@ -135,9 +135,9 @@ TEST(large_files_keep_them_in_every_piece)
             fprintf(file, "%d 1 %s%ld\n%s", i + 1, paired ? "0.5 " : "", number_at(i, &seed),
                     i % 30000 ? "" : "% gap\n");
         CHECK(fclose(file) == 0);
-        Matrix matrix = read_matrix(scratch_path("in"), (ReadOptions){0});
+        Matrix matrix = read_matrix(scratch_path("in"), (ReadOptions){});
         CHECK(
-            matrix_entries(&matrix, (CellOptions){paired ? MATPOW_C128 : MATPOW_I64}, &(Error){0}));
+            matrix_entries(&matrix, (CellOptions){paired ? MATPOW_C128 : MATPOW_I64}, &(Error){}));
         seed = 1;
         for (int i = 0; i < COUNT; i++) {
             int64_t number = number_at(i, &seed);

@@ -9,7 +9,7 @@
  * or else a part of the error. */
 static void expect_vectors(const char *given, int count, VectorUse use, const char *expected)
 {
-    Error error = {0};
+    Error error = {};
     Vectors vectors;
     char found[256] = "", *out = found;
     bool read = vectors_read(given, &(Nodes){.count = count, .first = 1}, use, &vectors, &error);

@@ -16,7 +16,7 @@ static const char *const file_names[] = {"out.tsv", "out.CSV", "out.npy", "out.m
 
 static void expect_round_trip(const Cells *cells, const char *name)
 {
-    Error error = {0};
+    Error error = {};
     const char *path = scratch_path(name);
     CHECK_THAT(write_cells(path, cells, &error), "%s", error.message);
     Matrix matrix = read_matrix(path, (ReadOptions){.purpose = FOR_POWER});
@@ -42,8 +42,8 @@ static void expect_round_trip(const Cells *cells, const char *name)
 static Nodes random_names(int64_t count, uint64_t *seed)
 {
     static const char letters[] = "ab \"\t,;|#%\n\xe9";
-    Nodes nodes = {0};
-    Error error = {0};
+    Nodes nodes = {};
+    Error error = {};
     while (nodes.count < count) {
         char name[6] = "";
         for (int i = 0; i < 5; i++)
@@ -90,8 +90,8 @@ TEST(matrices_read_back_to_the_same_bits_and_names)
 
 static Nodes named(const char *const *names, int count)
 {
-    Nodes nodes = {0};
-    Error error = {0};
+    Nodes nodes = {};
+    Error error = {};
     for (int i = 0; i < count; i++)
         CHECK(node_add(&nodes, span_of(names[i]), &error) == i);
     return nodes;
@@ -101,7 +101,7 @@ TEST(scores_are_best_first_with_no_formulas_and_read_back_as_a_vector)
 {
     Nodes nodes = named((const char *[]){"=1+1", "-7", "@a,b", "plain"}, 4);
     const double scores[] = {0.25, 0.125, 0.375, 0.25};
-    Error error = {0};
+    Error error = {};
     for (int i = 0; i < LENGTH(file_names); i++) {
         Cells cells = {scores, .nodes = &nodes, 1, {every_node(&nodes)}};
         CHECK(write_scores(scratch_path(file_names[i]), &cells, &error));
@@ -119,7 +119,7 @@ TEST(the_top_is_the_head_of_the_whole_order)
 {
     double scores[500];
     uint64_t seed = 1;
-    Error error = {0};
+    Error error = {};
     for (int i = 0; i < LENGTH(scores); i++)
         scores[i] = (double)(random_bits(&seed) % 40);
     Rank *all = rank_scores(scores, LENGTH(scores), 1000, &error);
@@ -136,14 +136,13 @@ TEST(the_top_is_the_head_of_the_whole_order)
 }
 
 /* Writes a good deal, and then raises the signal, if there is one. */
-static bool fill_then_raise(FILE *file, const void *number, Error *error)
+static bool fill_then_raise(FILE *file, const void *number, Error *)
 {
-    (void)error;
     fprintf(file, "%100000s", "new");
     return !number || raise(*(const int *)number) == 0;
 }
 
-static void expect_only_the_old_file(void)
+static void expect_only_the_old_file()
 {
     expect_output("ls -A $T; cat $T/out.tsv", "out.tsv\nold");
 }
@@ -156,7 +155,7 @@ TEST(a_signal_leaves_the_old_file_and_no_litter)
         pid_t child = fork();
         if (child == 0) {
             signal(signals[i], SIG_DFL);
-            _exit(output_write(path, fill_then_raise, &signals[i], &(Error){0}));
+            _exit(output_write(path, fill_then_raise, &signals[i], &(Error){}));
         }
         CHECK(waitpid(child, &status, 0) == child);
         CHECK(WIFSIGNALED(status) && WTERMSIG(status) == signals[i]);
@@ -168,10 +167,10 @@ TEST(running_out_of_room_leaves_the_old_file_and_no_litter)
 {
     const char *path = scratch_text("out.tsv", "old");
     struct rlimit usual;
-    Error error = {0};
+    Error error = {};
     CHECK(getrlimit(RLIMIT_FSIZE, &usual) == 0);
     CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){10000, usual.rlim_max}) == 0);
-    bool written = output_write(path, fill_then_raise, NULL, &error);
+    bool written = output_write(path, fill_then_raise, nullptr, &error);
     CHECK(setrlimit(RLIMIT_FSIZE, &usual) == 0);
     CHECK(!written && error.status == MATPOW_FAILED && strstr(error.message, "too large"));
     expect_only_the_old_file();
@@ -180,7 +179,7 @@ TEST(running_out_of_room_leaves_the_old_file_and_no_litter)
 TEST(a_replaced_file_keeps_its_links_and_permissions)
 {
     expect_success("echo old > $T/real && chmod 640 $T/real && ln -s real $T/link");
-    CHECK(output_write(scratch_path("link"), fill_then_raise, NULL, &(Error){0}));
+    CHECK(output_write(scratch_path("link"), fill_then_raise, nullptr, &(Error){}));
     expect_output("test -L $T/link && ls -l $T/real | cut -c1-10 && tail -c 3 $T/real",
                   "-rw-r-----\nnew");
 }

@@ -1,6 +1,5 @@
 /* The architecture's rules, read off the #include lines. Run from the top of the tree. */
 #include <glob.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -31,7 +30,7 @@ static bool is_one_of(const char *name, const char *const *names)
 static bool is_shared_with_ranks(int layer, const char *name)
 {
     static const char *const shared[] = {"algebra/power.h", "base/rules.h", "kernels/flags.h",
-                                         "kernels/stochastic.h", NULL};
+                                         "kernels/stochastic.h", nullptr};
     return layer == layer_of("mpi/") && is_one_of(name, shared);
 }
 
@@ -39,8 +38,8 @@ static void check_include(const char *path, char bracket, const char *name)
 {
     static const char *const pure[] = {"assert.h", "float.h",   "math.h",   "setjmp.h",
                                        "stdarg.h", "stdbool.h", "stddef.h", "stdint.h",
-                                       "stdio.h",  "stdlib.h",  "string.h", NULL};
-    static const char *const public[] = {"matpow.h", "base/error.h", "base/integers.h", NULL};
+                                       "stdio.h",  "stdlib.h",  "string.h", nullptr};
+    static const char *const public[] = {"matpow.h", "base/error.h", "base/integers.h", nullptr};
     int own = layer_of(strchr(path, '/') + 1), other = layer_of(name);
     CHECK_THAT(own >= 0, "%s is in no layer", path);
     if (bracket == '<')
@@ -58,7 +57,7 @@ static void check_include(const char *path, char bracket, const char *name)
 TEST(each_layer_uses_only_those_above_it)
 {
     glob_t files;
-    CHECK(glob("{src/*,host/*,host/*/*}/*.[ch]", GLOB_BRACE, NULL, &files) == 0 &&
+    CHECK(glob("{src/*,host/*,host/*/*}/*.[ch]", GLOB_BRACE, nullptr, &files) == 0 &&
           files.gl_pathc > 50);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         FILE *file = fopen(files.gl_pathv[i], "r");

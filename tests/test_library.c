@@ -32,7 +32,7 @@ static Caller open_caller(matpow_options options)
 static void close_caller(const Caller *caller)
 {
     CUDA(caller, cuStreamDestroy, caller->stream);
-    CUDA(caller, cuCtxPopCurrent, &(CUcontext){0});
+    CUDA(caller, cuCtxPopCurrent, &(CUcontext){});
     matpow_close(caller->context);
 }
 
@@ -86,7 +86,7 @@ static Trial planned(const Caller *caller, matpow_power_job job, Sample sample)
 TEST(arrays_on_the_gpu_are_raised_at_any_alignment_after_any_stream)
 {
     Caller caller = open_caller((matpow_options){"cuda"});
-    void *streams[] = {caller.stream, NULL, CU_STREAM_LEGACY, CU_STREAM_PER_THREAD};
+    void *streams[] = {caller.stream, nullptr, CU_STREAM_LEGACY, CU_STREAM_PER_THREAD};
     const uint64_t exponents[] = {5, 0, 2};
     const matpow_power_job jobs[] = {
         {3, 70, exponents, 1, MATPOW_F32},
@@ -141,7 +141,7 @@ TEST(other_kinds_of_plan_give_the_bits_that_the_host_call_does)
         {2, 1, &k, 1, MATPOW_C128},
     };
     for (int i = 0; i < LENGTH(jobs); i++) {
-        double input[8] = {1, 2, 3, 4, 5, 6, 7, 8}, found[8] = {0}, expected[8] = {0};
+        double input[8] = {1, 2, 3, 4, 5, 6, 7, 8}, found[8] = {}, expected[8] = {};
         Trial trial = {jobs[i], input, found};
         trial.plan = matpow_plan_power(caller.context, &jobs[i], &trial.error);
         CHECK_DONE(trial.plan && run_resident(&caller, caller.stream, 0, &trial) &&
@@ -160,7 +160,7 @@ TEST(bad_values_on_the_gpu_get_the_errors_of_the_host_call)
     const double values[] = {NAN, INFINITY, 1e300};
     for (int i = 0; i < LENGTH(values); i++) {
         set_input(&trial, 13, values[i]);
-        matpow_error expected = trial.error = (matpow_error){0};
+        matpow_error expected = trial.error = (matpow_error){};
         CHECK(!matpow_run_power(trial.plan, trial.input, trial.output, &expected));
         CHECK(!run_resident(&caller, caller.stream, 0, &trial));
         CHECK(trial.error.status == expected.status);
@@ -172,8 +172,8 @@ TEST(bad_values_on_the_gpu_get_the_errors_of_the_host_call)
 
 static void check_refused(matpow_plan *plan, const void *input, void *output, const char *words)
 {
-    matpow_error error = {0};
-    CHECK(!matpow_run_power_on_device(plan, input, output, NULL, &error));
+    matpow_error error = {};
+    CHECK(!matpow_run_power_on_device(plan, input, output, nullptr, &error));
     CHECK_THAT(error.status == MATPOW_USAGE && strstr(error.message, words), "%s", error.message);
 }
 
@@ -190,7 +190,7 @@ TEST(arrays_that_are_not_on_the_plans_gpu_are_refused)
     char *first = as_pointer(room), *second = first + BYTES;
     Trial trial = planned(&caller, job, SIGNED);
     check_refused(trial.plan, trial.input, second, "the input is not");
-    check_refused(trial.plan, first, NULL, "the output is not");
+    check_refused(trial.plan, first, nullptr, "the output is not");
     check_refused(trial.plan, as_pointer(elsewhere), second, "the input is not");
     check_refused(trial.plan, first, second + 8, "the output is not");
     check_refused(trial.plan, first, second - 8, "overlap");
@@ -226,7 +226,7 @@ static void *work(void *opaque)
     }
     free_trial(&trial);
     matpow_close(context);
-    return NULL;
+    return nullptr;
 }
 
 /* The cache is empty, and pairs of threads want the same kernel of it. */
@@ -237,12 +237,12 @@ TEST_ON_BOTH(separate_contexts_work_from_separate_threads)
     pthread_t threads[THREADS];
     Worker workers[THREADS];
     pthread_barrier_t start;
-    pthread_barrier_init(&start, NULL, THREADS);
+    pthread_barrier_init(&start, nullptr, THREADS);
     for (int i = 0; i < THREADS; i++) {
         workers[i] = (Worker){matpow_device_of(context)->kind, 3 + i % 2, &start};
-        CHECK(pthread_create(&threads[i], NULL, work, &workers[i]) == 0);
+        CHECK(pthread_create(&threads[i], nullptr, work, &workers[i]) == 0);
     }
     for (int i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     pthread_barrier_destroy(&start);
 }

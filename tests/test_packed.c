@@ -94,7 +94,7 @@ static int64_t check_job(matpow_context *context, const char *kernel, matpow_pow
     void *input = NEW(&arena, Entry, job.count * entries);
     void *output = NEW(&arena, Entry, results * entries);
     const Entry *stack = sample_stack(&job, sampler, input);
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_power(context, &job, &error);
     CHECK_THAT(plan && matpow_run_power(plan, input, output, &error), "%s: %s", kernel,
                error.message);
@@ -122,9 +122,8 @@ static int64_t check_job(matpow_context *context, const char *kernel, matpow_pow
 /* ---- Booleans ---- */
 
 /* About half of the third power is set. */
-static Entry thin_graph(const matpow_power_job *job, int64_t i, int64_t j, uint64_t *seed)
+static Entry thin_graph(const matpow_power_job *job, int64_t, int64_t, uint64_t *seed)
 {
-    (void)i, (void)j;
     return (Entry){random_unit(seed) < pow((double)job->size, -2.0 / 3)};
 }
 
@@ -141,9 +140,8 @@ static Entry with_loops(const matpow_power_job *job, int64_t i, int64_t j, uint6
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it is a Sampler
-static Entry swaps(const matpow_power_job *job, int64_t i, int64_t j, uint64_t *seed)
+static Entry swaps(const matpow_power_job *, int64_t i, int64_t j, uint64_t *)
 {
-    (void)job, (void)seed;
     return (Entry){i == (j ^ 1)};
 }
 
@@ -234,9 +232,8 @@ TEST(lengths_widen_along_a_chain)
 /* ---- Residues ---- */
 
 /* The greatest, and those whose limbs differ most, are the worst cases. */
-static Entry residues(const matpow_power_job *job, int64_t i, int64_t j, uint64_t *seed)
+static Entry residues(const matpow_power_job *job, int64_t, int64_t, uint64_t *seed)
 {
-    (void)i, (void)j;
     uint64_t any = random_bits(seed) % job->modulus, low = any & 0x1fffff;
     const uint64_t choices[] = {any, job->modulus - 1, low, any - low};
     return (Entry){.residue = choices[random_bits(seed) % LENGTH(choices)]};
@@ -252,7 +249,7 @@ static void check_residues(matpow_context *context, const char *kernel, int size
                            uint64_t modulus)
 {
     check_job(context, kernel,
-              (matpow_power_job){size, count, POWERS(3), MATPOW_I64, NULL, modulus}, residues);
+              (matpow_power_job){size, count, POWERS(3), MATPOW_I64, nullptr, modulus}, residues);
 }
 
 TEST(bytes_are_right_for_short_and_long_moduli)
@@ -272,26 +269,26 @@ static void check_long_sum(matpow_context *context, uint64_t modulus, int limbs)
     enum { SIDE = 64, COLUMNS = 32 };
     const int64_t terms = round_up((1ll << 32) / (limbs * 255 * 255) + 1, SIDE);
     const Target *target = &context->device->target;
-    Error error = {0};
+    Error error = {};
     Job job;
-    CHECK(make_job(&arena, &(matpow_power_job){SIDE, 1, POWERS(2), MATPOW_I64, NULL, modulus}, &job,
-                   &error));
+    CHECK(make_job(&arena, &(matpow_power_job){SIDE, 1, POWERS(2), MATPOW_I64, nullptr, modulus},
+                   &job, &error));
     const Program *whole = list_candidates(&arena, &job, target, "limbs:64x32").items[0].program;
     size_t bytes = terms * limbs * SIDE;
-    uint64_t *c = NEW(&arena, uint64_t, SIDE * SIDE);
+    uint64_t *c = NEW(&arena, uint64_t, SIDE *SIDE);
     Program *program = new_program(&arena, target, (double)bytes, SIDE * SIDE * sizeof *c);
     program->kernels = whole->kernels, program->kernel_count = 1;
     const Argument none = integer(0), operand = buffer(BUFFER_INPUT);
     LAUNCH(program, 0, SIDE / COLUMNS, 0, operand, operand, buffer(BUFFER_OUTPUT), none,
            integer(terms), integer(SIDE), none, buffer(BUFFER_STATUS), none, none);
-    Executor executor = {0};
+    Executor executor = {};
     Device *device = context->device;
     CHECK_DONE(device->enter(device, &error) &&
                    executor_load(&executor, &arena, device, program, 1, &error) &&
                    executor_open(&executor, &error) &&
                    execute(&executor,
                            whole_arrays(program, memset(NEW(&arena, char, bytes), 0xff, bytes), c),
-                           &(Outcome){0}, &error),
+                           &(Outcome){}, &error),
                error);
     executor_close(&executor);
     device->leave(device);
@@ -319,12 +316,12 @@ TEST(limbs_in_f64_are_right_for_every_length_of_modulus)
         check_residues(context, "limbs", 15 + i, 1, moduli[i]);
         check_residues(context, "limbs", 61 + i, 1, moduli[i]);
     }
-    check_job(context, "limbs", (matpow_power_job){259, 1, POWERS(2), MATPOW_I64, NULL, INT64_MAX},
-              residues);
-    check_job(context, "limbs", (matpow_power_job){200, 1, POWERS(3), MATPOW_I64, NULL, INT64_MAX},
-              symmetric);
     check_job(context, "limbs",
-              (matpow_power_job){33, 1, POWERS(4, 3), MATPOW_I64, NULL, INT64_MAX, MATPOW_SUM},
+              (matpow_power_job){259, 1, POWERS(2), MATPOW_I64, nullptr, INT64_MAX}, residues);
+    check_job(context, "limbs",
+              (matpow_power_job){200, 1, POWERS(3), MATPOW_I64, nullptr, INT64_MAX}, symmetric);
+    check_job(context, "limbs",
+              (matpow_power_job){33, 1, POWERS(4, 3), MATPOW_I64, nullptr, INT64_MAX, MATPOW_SUM},
               residues);
     matpow_close(context);
 }
@@ -339,9 +336,9 @@ TEST(sums_of_limbs_are_joined_before_they_round)
     for (int e = 0; e < SIZE * SIZE; e++)
         input[e] = (int64_t)modulus - 1;
     matpow_context *context = open_or_skip((matpow_options){"cpu"});
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_power_job job = {
-        SIZE, 1, POWERS(2), MATPOW_I64, NULL, modulus, .strategy.kernel = "limbs"};
+        SIZE, 1, POWERS(2), MATPOW_I64, nullptr, modulus, .strategy.kernel = "limbs"};
     matpow_plan *plan = matpow_plan_power(context, &job, &error);
     CHECK_DONE(plan && matpow_run_power(plan, input, output, &error), error);
     for (int e = 0; e < SIZE * SIZE; e++)

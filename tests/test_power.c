@@ -121,7 +121,7 @@ TEST_ON_BOTH(a_plan_runs_again_on_new_values_and_repeats_its_bits)
     check_trial(&second, 0);
     CHECK(memcmp((char *)first.output, (char *)again.output, sizeof(double) * 2 * 45 * 45) == 0);
     CHECK(matpow_report_of(first.plan)->products == 3);
-    second.plan = again.plan = NULL;
+    second.plan = again.plan = nullptr;
     free_trial(&first), free_trial(&second), free_trial(&again);
 }
 
@@ -183,7 +183,7 @@ TEST_ON_BOTH(senseless_jobs_are_refused)
         {{INT64_MAX, INT64_MAX, &k, 1}, MATPOW_NO_RESOURCE},
     };
     for (int i = 0; i < LENGTH(cases); i++) {
-        matpow_error error = {0};
+        matpow_error error = {};
         CHECK(!matpow_plan_power(context, &cases[i].job, &error));
         CHECK_THAT(error.status == cases[i].status, "case %d: %s", i, error.message);
     }
@@ -192,7 +192,7 @@ TEST_ON_BOTH(senseless_jobs_are_refused)
 static size_t planned_bytes(const char *device, size_t memory, int size, uint64_t k)
 {
     matpow_context *context = open_or_skip((matpow_options){device, .memory = memory});
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_power(
         context, &(matpow_power_job){size, 1, &k, 1, .strategy.explain_only = true}, &error);
     CHECK_DONE(plan, error);

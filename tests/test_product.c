@@ -36,7 +36,7 @@ static void check_product(matpow_context *context, matpow_product_job job)
     void *a = sample(job.type, job.rows * job.terms, &seed),
          *b = sample(job.type, job.terms * job.columns, &seed);
     void *sum = sample(job.type, count, &seed), *before = malloc(count * sizeof(double));
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_product(context, &job, &error);
     CHECK_DONE(plan, error);
     memcpy(before, sum, count * sizeof(double));
@@ -82,26 +82,26 @@ TEST(a_product_needs_no_compiler)
 
 TEST_ON_BOTH(a_product_refuses_nan_and_overflow)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     CHECK(!matpow_plan_product(context, &(matpow_product_job){1, 0, 1}, &error) &&
           error.status == MATPOW_USAGE);
     matpow_plan *plan =
-        matpow_plan_product(context, &(matpow_product_job){1, 1, 1}, &(matpow_error){0});
-    error = (matpow_error){0};
-    CHECK(!matpow_run_product(plan, &(double){NAN}, &(double){1}, &(double){0}, &error) &&
+        matpow_plan_product(context, &(matpow_product_job){1, 1, 1}, &(matpow_error){});
+    error = (matpow_error){};
+    CHECK(!matpow_run_product(plan, &(double){NAN}, &(double){1}, &(double){}, &error) &&
           error.status == MATPOW_BAD_INPUT);
-    error = (matpow_error){0};
-    CHECK(!matpow_run_product(plan, &(double){1e200}, &(double){1e200}, &(double){0}, &error) &&
+    error = (matpow_error){};
+    CHECK(!matpow_run_product(plan, &(double){1e200}, &(double){1e200}, &(double){}, &error) &&
           error.status == MATPOW_NO_ANSWER);
     double sum = 1;
-    CHECK(matpow_run_product(plan, &(double){2}, &(double){3}, &sum, &(matpow_error){0}) &&
+    CHECK(matpow_run_product(plan, &(double){2}, &(double){3}, &sum, &(matpow_error){}) &&
           sum == 7);
     matpow_free(plan);
 }
 
 TEST_ON_BOTH(a_length_that_overflows_is_not_taken_for_no_path)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_product(
         context, &(matpow_product_job){1, 1, 1, .semiring = "min-plus"}, &error);
     double heavy = 1e308, sum = 7;

@@ -22,7 +22,7 @@ typedef struct {
 
 static void make_sample(Sample *sample, uint64_t seed)
 {
-    *sample = (Sample){0};
+    *sample = (Sample){};
     int states = 1 + (int)(random_bits(&seed) % 6),
         edges = 1 + (int)(random_bits(&seed) % (2 * states + 3));
     for (int i = 0; i < edges; i++) {
@@ -67,14 +67,14 @@ TEST(an_expression_matches_just_what_its_automaton_accepts)
     for (uint64_t seed = 0; seed < 400; seed++) {
         Sample sample;
         make_sample(&sample, seed);
-        char *expression = matpow_regex(&sample.job, &(matpow_error){0}), *anchored,
+        char *expression = matpow_regex(&sample.job, &(matpow_error){}), *anchored,
              word[LONGEST_WORD + 1];
         regex_t compiled;
         CHECK(expression && asprintf(&anchored, "^%s$", expression) > 0);
         CHECK_THAT(regcomp(&compiled, anchored, REG_EXTENDED | REG_NOSUB) == 0, "%s", anchored);
         for (int number = 0; spell_word(number, word); number++)
             CHECK_THAT(accepts(&sample, sample.start, word, 0) ==
-                           !regexec(&compiled, word, 0, NULL, 0),
+                           !regexec(&compiled, word, 0, nullptr, 0),
                        "seed %d: %s on '%s'", (int)seed, expression, word);
         regfree(&compiled);
         free(anchored), free(expression);

@@ -48,8 +48,8 @@ static const Rules table[] = {
     {"bool", MATPOW_F32, 0, 1, reachable, 1, 1},
     {"log", MATPOW_F64, -INFINITY, 0, logarithmic, -20, 3, .roundings = 200},
     {"zero=0; one=1; add=max(a,b); mul=max(a + b - 1, 0)", MATPOW_F64, 0, 1, clipped, 0.5, 1},
-    {NULL, MATPOW_I64, 0, 1, modular, .modulus = 998244353},
-    {NULL, MATPOW_I64, 0, 1, modular, .modulus = 9223372036854775806},
+    {nullptr, MATPOW_I64, 0, 1, modular, .modulus = 998244353},
+    {nullptr, MATPOW_I64, 0, 1, modular, .modulus = 9223372036854775806},
 };
 
 enum { LARGEST = 70, MOST_ENTRIES = 3 * LARGEST * LARGEST };
@@ -138,7 +138,7 @@ static bool check_dense(const char *kernel, int n, int count)
     uint64_t seed = n;
     for (int i = 0; i < count * n * n; i++)
         put(test.input, job->type, i, test.matrix[i] = sample(&seed, n < 8 ? 0.6 : 0.08));
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_power(test.context, job, &error);
     if (!plan && strstr(error.message, "cannot do this job"))
         return false;
@@ -155,9 +155,8 @@ static bool check_dense(const char *kernel, int n, int count)
     return true;
 }
 
-static void check_family(void *state, const char *kernel)
+static void check_family(void *, const char *kernel)
 {
-    (void)state;
     test.ran += check_dense(kernel, 37, 2) || check_dense(kernel, 13, 11) ||
                 check_dense(kernel, 2, 67) || check_dense(kernel, LARGEST, 1);
 }
@@ -179,7 +178,7 @@ TEST_ON_BOTH(every_family_serves_every_semiring)
 {
     for (const Rules *rules = table + 1; rules < table + LENGTH(table); rules++) {
         begin(context, rules, MATPOW_POWER, (uint64_t[]){5}, 1);
-        for_each_kernel(on_gpu(context), false, check_family, NULL);
+        for_each_kernel(on_gpu(context), false, check_family, nullptr);
         CHECK_THAT(test.ran >= 3, "only %d families take %s", test.ran, rules->name);
     }
 }
@@ -189,7 +188,7 @@ TEST_ON_BOTH(sums_are_powers_of_pairs)
     const int rows[] = {0, 1, 6, 8};
     for (int i = 0; i < LENGTH(rows); i++) {
         begin(context, &table[rows[i]], MATPOW_SUM, (uint64_t[]){6, 0, 1, 3}, 4);
-        CHECK(check_dense("tile", 13, 2) && check_dense(NULL, 2, 3));
+        CHECK(check_dense("tile", 13, 2) && check_dense(nullptr, 2, 3));
         begin(context, &table[rows[i]], MATPOW_SUM, (uint64_t[]){7}, 1);
         CHECK(on_gpu(context) || check_dense("interpreter", 3, 2));
     }
@@ -199,7 +198,7 @@ TEST_ON_BOTH(moduli_at_the_edges_of_each_method_are_exact)
 {
     const uint64_t moduli[] = {1, 2, (1u << 31) - 1, 1u << 31, (1ull << 31) + 1, INT64_MAX};
     for (int i = 0; i < LENGTH(moduli); i++) {
-        Rules rules = {NULL, MATPOW_I64, 0, moduli[i] > 1, modular, .modulus = moduli[i]};
+        Rules rules = {nullptr, MATPOW_I64, 0, moduli[i] > 1, modular, .modulus = moduli[i]};
         begin(context, &rules, MATPOW_POWER, (uint64_t[]){3}, 1);
         CHECK(check_dense(i % 2 ? "fused" : "tile", 37, 1));
     }
@@ -212,7 +211,7 @@ TEST_ON_BOTH(a_product_is_reduced_before_it_can_overflow)
     int64_t found[4];
     matpow_power_job job = {2, 1,          (uint64_t[]){1000000000000000000},
                             1, MATPOW_I64, .modulus = 2305843009213693951};
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_power(context, &job, &error);
     CHECK_DONE(plan && matpow_run_power(plan, matrix, found, &error), error);
     CHECK(memcmp(found, wanted, sizeof found) == 0);
@@ -246,7 +245,7 @@ static void check_sparse(matpow_question question, matpow_method method)
     enum { N = 21, WIDTH = 3 };
     make_graph(N, WIDTH);
     test.job.question = question, test.job.power.strategy.method = method;
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_comparison comparison;
     matpow_plan *plan = matpow_plan_sparse(test.context, &test.job, &error);
     CHECK_DONE(
@@ -281,7 +280,7 @@ TEST_ON_BOTH(a_long_sum_of_a_stochastic_matrix_does_not_drift)
     const double chain[] = {.7, .2, .1, .3, .4, .3, .1, .3, .6};
     double sums[9];
     matpow_power_job job = {3, 1, (uint64_t[]){1000000000000000000}, 1, .series = MATPOW_SUM};
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_plan *plan = matpow_plan_power(context, &job, &error);
     CHECK_DONE(plan && matpow_run_power(plan, chain, sums, &error), error);
     CHECK_THAT(fabs(sums[3] / 1e18 - 15.0 / 38) < 1e-14, "%.17g", sums[3]);
@@ -290,8 +289,8 @@ TEST_ON_BOTH(a_long_sum_of_a_stochastic_matrix_does_not_drift)
 
 static bool is_refused(const char *semiring, const char *words)
 {
-    matpow_error error = {0};
-    bool refused = !matpow_describe_semiring(semiring, &(matpow_semiring){0}, &error);
+    matpow_error error = {};
+    bool refused = !matpow_describe_semiring(semiring, &(matpow_semiring){}, &error);
     return refused && error.status == MATPOW_USAGE && strstr(error.message, words);
 }
 
@@ -308,7 +307,7 @@ TEST(a_users_semiring_must_obey_the_laws)
     CHECK(is_refused("zero=0; one=1; add=a+b; mul=a*b */ #include <x>", "expected"));
     CHECK(is_refused("minplus", "min-plus"));
     matpow_semiring about;
-    matpow_error error = {0};
+    matpow_error error = {};
     CHECK_DONE(matpow_describe_semiring(" mul = min(a,b);\nzero=0; one=inf; add=max(a,b);", &about,
                                         &error),
                error);
@@ -327,10 +326,10 @@ TEST_ON_BOTH(values_outside_a_semiring_are_refused)
                  {"zero=0; one=inf; add=max(a,b); mul=min(a,b)", -2}};
     for (int i = 0; i < LENGTH(cases); i++) {
         matpow_power_job job = {2, 1, (uint64_t[]){1}, 1, .semiring = cases[i].semiring};
-        matpow_error error = {0};
+        matpow_error error = {};
         matpow_plan *plan = matpow_plan_power(context, &job, &error);
         CHECK_DONE(plan, error);
-        CHECK(!matpow_run_power(plan, (double[]){1, 0, cases[i].value, 1}, (double[4]){0}, &error));
+        CHECK(!matpow_run_power(plan, (double[]){1, 0, cases[i].value, 1}, (double[4]){}, &error));
         CHECK(error.status == MATPOW_BAD_INPUT && strstr(error.message, "row 2, column 1"));
         matpow_free(plan);
     }
@@ -342,7 +341,7 @@ TEST_ON_BOTH(a_length_that_overflows_does_not_pass_for_no_path)
                              2,
                              (int32_t[]){0, 1},
                              (int32_t[]){1, 0}};
-    matpow_error error = {0}, sparse_error = {0};
+    matpow_error error = {}, sparse_error = {};
     matpow_plan *dense = matpow_plan_power(context, &job.power, &error);
     matpow_plan *sparse = matpow_plan_sparse(context, &job, &error);
     float found[4];
@@ -350,7 +349,7 @@ TEST_ON_BOTH(a_length_that_overflows_does_not_pass_for_no_path)
                error);
     CHECK(found[1] == 3e38F && found[2] == 1);
     CHECK(!matpow_run_power(dense, (float[]){1e38F, 1e38F, 1e38F, 1e38F}, found, &error));
-    CHECK(!matpow_run_sparse(sparse, (double[]){1e38, 1e38}, NULL, found, &sparse_error));
+    CHECK(!matpow_run_sparse(sparse, (double[]){1e38, 1e38}, nullptr, found, &sparse_error));
     CHECK(error.status == MATPOW_NO_ANSWER && sparse_error.status == MATPOW_NO_ANSWER);
     matpow_free(dense);
     matpow_free(sparse);

@@ -74,7 +74,7 @@ static long double answer(Square x, int64_t at)
 
 static bool run_job(matpow_context *context)
 {
-    test.error = (matpow_error){0};
+    test.error = (matpow_error){};
     memset(test.output, 0xff, sizeof test.output);
     matpow_plan *plan = matpow_plan_sparse(context, &test.job, &test.error);
     bool done =
@@ -129,7 +129,7 @@ static void ask_everything(matpow_context *context, matpow_method method, int no
                                             list,
                                             round / 4 == 1 ? 1 : MOST_RESULTS,
                                             round / 4 == 1 ? MATPOW_F32 : MATPOW_F64,
-                                            test.shortest ? "min-plus" : NULL,
+                                            test.shortest ? "min-plus" : nullptr,
                                             .strategy.method = method};
         test.job.question = (matpow_question)(round % 4);
         test.job.width = (int[]){1, 3, MOST_WIDTH}[round % 3];
@@ -174,11 +174,11 @@ TEST(a_long_vector_is_shared_between_threads)
     for (int node = 0; node < NODES; node++)
         from[node] = node, to[node] = (node + 7) % NODES, x[node] = node;
     matpow_context *context = open_or_skip((matpow_options){"cpu", .threads = 3});
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_sparse_job job = {
         {NODES, 1, (uint64_t[]){STEPS}, 1}, NODES, from, to, MATPOW_COLUMNS, 1};
     matpow_plan *plan = matpow_plan_sparse(context, &job, &error);
-    CHECK_DONE(plan && matpow_run_sparse(plan, NULL, x, y, &error), error);
+    CHECK_DONE(plan && matpow_run_sparse(plan, nullptr, x, y, &error), error);
     CHECK(matpow_report_of(plan)->launches > STEPS);
     for (int node = 0; node < NODES; node++)
         CHECK(y[node] == (node + 7 * STEPS) % NODES);
@@ -237,8 +237,8 @@ static void check_long_chain(matpow_context *context, bool by_columns, bool drai
     CHECK_DONE(run_job(context), test.error);
     CHECK_THAT(fabs(test.output[0] - 15.0 / 38) < 1e-15, "%.17g", test.output[0]);
     CHECK(fabs(test.output[20] - drains * 7.5 / 38) < 1e-15 && test.output[18] == 0);
-    matpow_entries entries = {0};
-    CHECK(matpow_sparse_entries(&test.job, weights, 25, &entries, &(matpow_error){0}) != drains);
+    matpow_entries entries = {};
+    CHECK(matpow_sparse_entries(&test.job, weights, 25, &entries, &(matpow_error){}) != drains);
     CHECK(drains || fabs(*(double *)entries.values - 15.0 / 38) < 1e-15);
     free(entries.from), free(entries.to), free(entries.values);
 }
@@ -261,8 +261,8 @@ TEST(a_power_kept_sparse_has_exactly_the_entries_that_are_not_zero)
         make_graph(120, 90, k);
         test.shortest = k % 3 == 2;
         exponent = k % 6;
-        test.job.power =
-            (matpow_power_job){120, 1, &exponent, 1, .semiring = test.shortest ? "min-plus" : NULL};
+        test.job.power = (matpow_power_job){120, 1, &exponent, 1,
+                                            .semiring = test.shortest ? "min-plus" : nullptr};
         matpow_entries entries;
         CHECK_DONE(matpow_sparse_entries(&test.job, test.weights, 10000, &entries, &test.error),
                    test.error);
@@ -277,7 +277,7 @@ TEST(a_power_kept_sparse_has_exactly_the_entries_that_are_not_zero)
         CHECK(next == entries.count);
         free(entries.from), free(entries.to), free(entries.values);
     }
-    CHECK(!matpow_sparse_entries(&test.job, test.weights, 3, &(matpow_entries){0}, &test.error));
+    CHECK(!matpow_sparse_entries(&test.job, test.weights, 3, &(matpow_entries){}, &test.error));
     CHECK(test.error.status == MATPOW_NO_RESOURCE);
 }
 

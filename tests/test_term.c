@@ -13,7 +13,7 @@
 static matpow_term find(matpow_recurrence recurrence, uint64_t k)
 {
     matpow_term term;
-    matpow_error error = {0};
+    matpow_error error = {};
     if (!matpow_find_term(&recurrence, k, &term, &error) && strstr(error.message, "GMP"))
         check_skip("GMP is not installed");
     CHECK_DONE(!error.status, error);
@@ -41,7 +41,7 @@ static void expect_failure(matpow_recurrence recurrence, uint64_t k, matpow_stat
                            const char *words)
 {
     matpow_term term;
-    matpow_error error = {0};
+    matpow_error error = {};
     CHECK(!matpow_find_term(&recurrence, k, &term, &error) && !term.integer.words);
     if (strstr(error.message, "GMP"))
         check_skip("GMP is not installed");
@@ -97,7 +97,7 @@ TEST(every_digit_matches_stepping)
     for (int trial = 0; trial < 60; trial++) {
         int64_t order = 1 + trial % MOST, coefficients[MOST], initial[MOST];
         int bits = (int[]){0, 1, 5, 63}[trial % 4], count = bits == 63 ? 14 : COUNT;
-        Decimal terms[COUNT] = {0};
+        Decimal terms[COUNT] = {};
         for (int i = 0; i < order; i++) {
             coefficients[i] = (int64_t)random_bits(&seed) >> (63 - bits);
             terms[i] = decimal_of(initial[i] = (int64_t)random_bits(&seed) >> (63 - bits));
@@ -138,7 +138,7 @@ TEST(reals_match_stepping)
     uint64_t seed = 3;
     for (int64_t order = 1; order <= MOST; order++) {
         double coefficients[MOST], initial[MOST];
-        long double terms[COUNT] = {0};
+        long double terms[COUNT] = {};
         for (int i = 0; i < order; i++)
             coefficients[i] = random_unit(&seed), terms[i] = initial[i] = random_unit(&seed);
         for (int k = 0; k < COUNT; k++) {

@@ -9,7 +9,7 @@ enum { N = 96 };
 
 static double input[2 * N * N], output[2 * N * N];
 
-static matpow_context *open_broken_gpu(void)
+static matpow_context *open_broken_gpu()
 {
     uint64_t seed = 1;
     for (int i = 0; i < 2 * N * N; i++)
@@ -22,7 +22,7 @@ static matpow_context *open_broken_gpu(void)
 
 static void check_power(matpow_context *context, matpow_power_job job)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_comparison comparison;
     matpow_plan *plan = matpow_plan_power(context, &job, &error);
     CHECK_DONE(plan && matpow_run_power(plan, input, output, &error) &&
@@ -34,8 +34,8 @@ static void check_power(matpow_context *context, matpow_power_job job)
 
 static void check_product(matpow_context *context)
 {
-    matpow_error error = {0};
-    double sum[N] = {0};
+    matpow_error error = {};
+    double sum[N] = {};
     matpow_plan *plan = matpow_plan_product(context, &(matpow_product_job){1, N, N}, &error);
     CHECK_DONE(plan && matpow_run_product(plan, input, input, sum, &error), error);
     CHECK(has_note(plan, "set aside"));
@@ -59,7 +59,7 @@ TEST(products_of_blocks_set_wrong_tensor_cores_aside)
 TEST(complex_powers_do_not_rest_on_wrong_tensor_cores)
 {
     matpow_context *context = open_broken_gpu();
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_power_job job = {32, 1, &(uint64_t){2}, 1, MATPOW_C128, .strategy.kernel = "complex"};
     CHECK(!matpow_plan_power(context, &job, &error));
     CHECK_THAT(strstr(error.message, "disagreed"), "%s", error.message);

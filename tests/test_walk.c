@@ -36,7 +36,7 @@ static void make_graph(int nodes, int edges, bool weighted, uint64_t seed)
         walk.restart[node] = node % 3 ? 0 : 1 + node;
         walk.start[node] = node == nodes / 2;
     }
-    walk.input = (matpow_walk_input){weighted ? walk.weights : NULL};
+    walk.input = (matpow_walk_input){weighted ? walk.weights : nullptr};
 }
 
 static void typed_graph(int nodes, int edges, const int32_t (*pairs)[2])
@@ -48,7 +48,7 @@ static void typed_graph(int nodes, int edges, const int32_t (*pairs)[2])
 
 static bool run_case(matpow_context *context)
 {
-    walk.error = (matpow_error){0};
+    walk.error = (matpow_error){};
     walk.result.scores = walk.scores;
     matpow_plan *plan = matpow_plan_walk(context, &walk.job, &walk.error);
     bool done = plan && matpow_run_walk(plan, &walk.input, &walk.result, &walk.error);
@@ -74,7 +74,7 @@ static long double share(const double *values, int node)
 
 static long double google[MOST_NODES][MOST_NODES];
 
-static void fill_google(void)
+static void fill_google()
 {
     static long double sums[MOST_NODES], restart[MOST_NODES];
     memset(google, 0, sizeof google), memset(sums, 0, sizeof sums);
@@ -133,8 +133,8 @@ TEST_ON_BOTH(every_route_matches_a_power_iteration)
         walk.job.steps = steps[round / 3 % LENGTH(steps)];
         walk.job.type = round < 27 ? MATPOW_F64 : MATPOW_F32;
         walk.job.damping = round % 5 == 4 ? 1 : round == 6 ? 0 : 0.85;
-        walk.input.restart = round % 4 == 1 ? walk.restart : NULL;
-        walk.input.start = (walk.job.has_start = round % 7 < 2) ? walk.start : NULL;
+        walk.input.restart = round % 4 == 1 ? walk.restart : nullptr;
+        walk.input.start = (walk.job.has_start = round % 7 < 2) ? walk.start : nullptr;
         CHECK_DONE(run_case(context), walk.error);
         check_scores((int)walk.job.steps, round < 27 ? 1e-13 : 5e-5);
         CHECK(square ? walk.report.steps == 0 : walk.report.products == 0);
@@ -142,9 +142,8 @@ TEST_ON_BOTH(every_route_matches_a_power_iteration)
     }
 }
 
-static bool keep_rows(void *state, const void *rows, int64_t count, matpow_error *error)
+static bool keep_rows(void *state, const void *rows, int64_t count, matpow_error *)
 {
-    (void)error;
     double **next = state;
     *next = mempcpy(*next, rows, count * walk.job.nodes * sizeof **next);
     walk.windows++;
@@ -163,7 +162,7 @@ static void check_whole(matpow_context *context, matpow_method method)
     fill_google();
     double farthest = 0;
     for (int i = 0; i < NODES; i++) {
-        double start[NODES] = {0}, distance = 0;
+        double start[NODES] = {}, distance = 0;
         start[i] = 1;
         const long double *row = iterate(start, 6);
         for (int j = 0; j < NODES; j++) {
@@ -196,7 +195,7 @@ TEST_ON_BOTH(an_undirected_walk_takes_one_triangle)
             walk.weights[edge + 1] = walk.weights[edge] = 1 + edge % 5;
         }
         walk.job.steps = 14, walk.job.whole = true, walk.job.strategy.kernel = "tile";
-        walk.input.restart = weighted ? walk.restart : NULL;
+        walk.input.restart = weighted ? walk.restart : nullptr;
         CHECK_DONE(run_case(context), walk.error);
         CHECK(walk.one_triangle);
         check_scores(14, 1e-13);
@@ -213,8 +212,8 @@ TEST_ON_BOTH(a_batch_gives_each_query_its_own_walk)
         make_graph(NODES, 120, round % 2, round);
         walk.job.queries = QUERIES, walk.job.steps = 9, walk.job.tolerance = round == 1 ? 1e-9 : 0;
         walk.job.strategy.kernel = round < 3 ? "panel" : "step";
-        matpow_walk_input input = {walk.input.weights, restarts[0], round == 2 ? restarts[0] : NULL,
-                                   true, true};
+        matpow_walk_input input = {walk.input.weights, restarts[0],
+                                   round == 2 ? restarts[0] : nullptr, true, true};
         matpow_walk_result result = {scores[0]};
         matpow_comparison comparison;
         matpow_plan *plan = matpow_plan_walk(context, &walk.job, &walk.error);
@@ -224,7 +223,7 @@ TEST_ON_BOTH(a_batch_gives_each_query_its_own_walk)
         CHECK(comparison.agrees && (round == 3 || matpow_report_of(plan)->launches == 2));
         for (int query = 0; query < QUERIES; query++) {
             walk.input.restart = restarts[query],
-            walk.input.start = input.start ? restarts[query] : NULL;
+            walk.input.start = input.start ? restarts[query] : nullptr;
             memcpy(walk.scores, scores[query], sizeof scores[query]);
             check_scores((int)matpow_report_of(plan)->steps, 1e-12);
         }
@@ -242,10 +241,10 @@ TEST_ON_BOTH(thousands_of_repeats_do_not_spoil_a_long_chain)
     CHECK(fabs(walk.scores[1] - (0.85 / 4 + 0.075)) < 1e-13);
 }
 
-static double distance_to_limit(void)
+static double distance_to_limit()
 {
     fill_google();
-    const long double *limit = iterate(NULL, 400);
+    const long double *limit = iterate(nullptr, 400);
     long double distance = 0;
     for (int node = 0; node < walk.job.nodes; node++)
         distance += fabsl(walk.scores[node] - limit[node]);
@@ -294,11 +293,11 @@ static int greatest_divisor(int a, int b)
 }
 
 /* From the definitions, on bit sets: a node is trapped if all that it reaches reach it back. */
-static void check_classes(void)
+static void check_classes()
 {
     enum { LONGEST = 100 };
-    int n = (int)walk.job.nodes, traps = 0, longest = 0, periods[32] = {0};
-    unsigned reach[32] = {0};
+    int n = (int)walk.job.nodes, traps = 0, longest = 0, periods[32] = {};
+    unsigned reach[32] = {};
     fill_google();
     for (int start = 0; start < n; start++) {
         for (unsigned step = 1, now = 1u << start, next = 0; step <= LONGEST;
@@ -332,7 +331,7 @@ TEST(an_undamped_walk_finds_its_traps_and_their_period)
             walk.from[edge] = edge % 10, walk.to[edge] = (int32_t)(random_bits(&seed) % 10);
         walk.job.damping = 1, walk.job.steps = 1, walk.job.strategy.kernel = "step";
         memset(walk.restart + 1, 0, 9 * sizeof *walk.restart);
-        walk.input.restart = round % 2 ? walk.restart : NULL;
+        walk.input.restart = round % 2 ? walk.restart : nullptr;
         CHECK_DONE(run_case(context), walk.error);
         check_classes();
         periodic += walk.result.period > 1, reducible += walk.result.traps > 1;

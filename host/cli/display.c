@@ -83,6 +83,6 @@ void print_line(const char *prefix, const char *text)
 
 void print_aligned(FILE *file, const char *text, int width)
 {
-    fprintf(file, "%*s", (int)larger(width - print_plain(NULL, text), 0), "");
+    fprintf(file, "%*s", (int)larger(width - print_plain(nullptr, text), 0), "");
     print_plain(file, text);
 }

@@ -4,9 +4,8 @@
 #include "cli/power.h"
 #include "io/output.h"
 
-static bool put_text(FILE *file, const void *text, Error *error)
+static bool put_text(FILE *file, const void *text, Error *)
 {
-    (void)error;
     fputs(text, file);
     return true;
 }

@@ -1,6 +1,8 @@
 /* K and the modulus, read exactly. */
 #include "cli/request.h"
 
+#include <stdckdint.h>
+
 /* Wide enough for the 2^64 of 2^64-1, and for a sign. */
 typedef __int128 Wide;
 
@@ -27,7 +29,7 @@ static bool take_power(const char **at, Wide base, Wide *value)
     if (!take_digits(at, &times))
         return false;
     for (int i = 0; i < times && i < ENOUGH_TO_OVERFLOW; i++)
-        if (__builtin_mul_overflow(*value, base, value) || *value > 2 * (Wide)UINT64_MAX)
+        if (ckd_mul(value, *value, base) || *value > 2 * (Wide)UINT64_MAX)
             return false;
     int sign = skip(at, "+") ? 1 : skip(at, "-") ? -1 : 0;
     if (sign && !take_digits(at, &offset))

@@ -37,11 +37,11 @@ const Flag flags[] = {
      "teleport there; a 2-D file is one query a row"},
     {QUESTION, IN_WALK, "from", "NODES|FILE", TEXT, AT(start),
      "start there; default uniform"},
-    {QUESTION, IN_WALK, "whole", NULL, SWITCH, AT(whole),
+    {QUESTION, IN_WALK, "whole", nullptr, SWITCH, AT(whole),
      "compute all of G^K, at any size"},
     {QUESTION, IN_WALK, "matrix", "FILE", TEXT, AT(matrix_path),
      "the same, and write it"},
-    {QUESTION, IN_WALK, "follow", NULL, SWITCH, AT(follow),
+    {QUESTION, IN_WALK, "follow", nullptr, SWITCH, AT(follow),
      "read 'u v w' from stdin; rank at each blank line"},
     {QUESTION, IN_POWER, "from", "NODES|FILE|uniform", TEXT, AT(start),
      "only those rows, or x times the result"},
@@ -49,9 +49,9 @@ const Flag flags[] = {
      "only those columns; one to one also gives a path"},
     {QUESTION, IN_POWER, "times", "FILE", TEXT, AT(times),
      "only the result times X"},
-    {QUESTION, IN_POWER, "diag", NULL, SWITCH, AT(diagonal),
+    {QUESTION, IN_POWER, "diag", nullptr, SWITCH, AT(diagonal),
      "only the diagonal"},
-    {QUESTION, 1 << POWER, "sum", NULL, SWITCH, AT(sum),
+    {QUESTION, 1 << POWER, "sum", nullptr, SWITCH, AT(sum),
      "I + A + ... + A^K"},
     {QUESTION, IN_TERM, "coeffs", "C,C,...|FILE", TEXT, AT(coefficients),
      "the first multiplies the newest term", .required = true},
@@ -81,16 +81,16 @@ const Flag flags[] = {
      "the arithmetic; default f64"},
     {NUMBERS, IN_TERM, "dtype", "f64", CHOICE, AT(type),
      "round to floats; by default integers stay exact"},
-    {NUMBERS, IN_POWER, "normalize", NULL, SWITCH, AT(normalize),
+    {NUMBERS, IN_POWER, "normalize", nullptr, SWITCH, AT(normalize),
      "scale each row to sum 1 first"},
-    {NUMBERS, IN_WALK, "normalize", NULL, SWITCH, AT(normalize),
+    {NUMBERS, IN_WALK, "normalize", nullptr, SWITCH, AT(normalize),
      "scale the rows even if the columns sum to 1"},
 
-    {INPUT, IN_READING, "undirected", NULL, SWITCH, AT(input.undirected),
+    {INPUT, IN_READING, "undirected", nullptr, SWITCH, AT(input.undirected),
      "each edge goes both ways"},
-    {INPUT, IN_READING, "unweighted", NULL, SWITCH, AT(input.unweighted),
+    {INPUT, IN_READING, "unweighted", nullptr, SWITCH, AT(input.unweighted),
      "each edge weighs 1"},
-    {INPUT, IN_READING, "transpose", NULL, SWITCH, AT(input.transpose),
+    {INPUT, IN_READING, "transpose", nullptr, SWITCH, AT(input.transpose),
      "edges go from column to row"},
     {INPUT, IN_READING, "nodes", "FILE", TEXT, AT(input.nodes),
      "the nodes' labels, one a line"},
@@ -111,24 +111,24 @@ const Flag flags[] = {
      "draw the best scores, and how the walk settles"},
     {OUTPUT, IN_POWER, "plot", "FILE.svg", TEXT, AT(plot),
      "draw the result"},
-    {OUTPUT, IN_READING | IN_TERM | IN_REGEX, "json", NULL, SWITCH, AT(json),
+    {OUTPUT, IN_READING | IN_TERM | IN_REGEX, "json", nullptr, SWITCH, AT(json),
      "print one JSON object and nothing else"},
-    {OUTPUT, IN_RUN | IN_TERM | IN_REGEX, "quiet", NULL, SWITCH, AT(quiet),
+    {OUTPUT, IN_RUN | IN_TERM | IN_REGEX, "quiet", nullptr, SWITCH, AT(quiet),
      "print only the result", .letter = 'q'},
 
     {MACHINE, IN_RUN, "device", "auto|cuda[:N]|cpu", TEXT, AT(machine.device),
      "auto takes a usable GPU, else the CPU"},
-    {MACHINE, IN_RUN, "compare", NULL, SWITCH, AT(compare),
+    {MACHINE, IN_RUN, "compare", nullptr, SWITCH, AT(compare),
      "check against cuBLAS or a plain loop"},
-    {MACHINE, IN_RUN, "no-compare", NULL, SWITCH, AT(no_compare),
+    {MACHINE, IN_RUN, "no-compare", nullptr, SWITCH, AT(no_compare),
      "do not, even where that is the default"},
     {MACHINE, IN_RUN, "method", "auto|square|step", CHOICE, AT(strategy.method),
      "force repeated squaring or sparse steps"},
     {MACHINE, IN_RUN | IN_EMIT, "kernel", "NAME", TEXT, AT(strategy.kernel),
      "force a family of kernels, or one shape of it"},
-    {MACHINE, IN_RUN, "explain", NULL, SWITCH, AT(strategy.explain_only),
+    {MACHINE, IN_RUN, "explain", nullptr, SWITCH, AT(strategy.explain_only),
      "print the plan and stop"},
-    {MACHINE, IN_RUN, "tune", NULL, SWITCH, AT(strategy.tune),
+    {MACHINE, IN_RUN, "tune", nullptr, SWITCH, AT(strategy.tune),
      "time the kernels, and remember the winner"},
     {MACHINE, IN_RUN, "repeat", "N", COUNT, AT(strategy.repeat),
      "compute N times and report the median time", .least = 1, .most = 1000000},
@@ -139,19 +139,19 @@ const Flag flags[] = {
     {MACHINE, IN_RUN, "profile", "DIR", TEXT, AT(machine.profile),
      "keep each kernel's source there, for Nsight"},
 
-    {ABOUT, IN_ALL, "help", NULL, SWITCH, AT(help), "print this", .letter = 'h'},
-    {ABOUT, IN_ALL, "version", NULL, SWITCH, AT(version), "print the version"},
+    {ABOUT, IN_ALL, "help", nullptr, SWITCH, AT(help), "print this", .letter = 'h'},
+    {ABOUT, IN_ALL, "version", nullptr, SWITCH, AT(version), "print the version"},
 };
 /* clang-format on */
 const int flag_count = LENGTH(flags);
-_Static_assert(LENGTH(flags) <= MOST_FLAGS, "getopt's table is too small");
+static_assert(LENGTH(flags) <= MOST_FLAGS, "getopt's table is too small");
 
 const Flag *flag_find(const char *name, unsigned commands)
 {
     for (int i = 0; i < flag_count; i++)
         if (flags[i].commands & commands && strcmp(flags[i].name, name) == 0)
             return &flags[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool refuse(const Flag *flag, const char *expected, const char *argument, Error *error)
@@ -187,7 +187,7 @@ static bool parse_real(const Flag *flag, const char *argument, double *real, Err
 
 static bool parse_bytes(const Flag *flag, const char *argument, size_t *bytes, Error *error)
 {
-    Number number = {0};
+    Number number = {};
     const char *unit = number_scan(span_of(argument), '.', &number);
     int found = unit ? span_among(span_of(unit), "|b|b|k|kb|kib|m|mb|mib|g|gb|gib|t|tb|tib") : -1;
     double value = found < 0 ? 0 : number.value * (double)(1ULL << 10 * (found / 3));

@@ -41,7 +41,7 @@ extern const Syntax syntaxes[COMMAND_COUNT];
 extern const Flag flags[];
 extern const int flag_count;
 
-/* The first row of this name that one of these commands has, or NULL. */
+/* The first row of this name that one of these commands has, or null. */
 const Flag *flag_find(const char *name, unsigned commands);
 
 bool flag_apply(const Flag *flag, const char *argument, Request *request, Error *error);

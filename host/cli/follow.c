@@ -22,7 +22,7 @@ static void resume_from_last_answer(Run *run, Walker *walker)
         return;
     vectors_free(&walker->starts);
     walker->starts = run->scores;
-    run->scores = (Vectors){0};
+    run->scores = (Vectors){};
 }
 
 static void note_new_nodes(Run *run, int64_t first)
@@ -51,7 +51,7 @@ static bool rank_again(Run *run, Walker *walker, const Editor *editor, Error *er
 
 static bool take_change(Editor *editor, Span line, bool *pending, Error *error)
 {
-    Error problem = {0};
+    Error problem = {};
     if (editor_apply(editor, line, &problem))
         return *pending = true;
     if (problem.status != MATPOW_BAD_INPUT)
@@ -62,7 +62,7 @@ static bool take_change(Editor *editor, Span line, bool *pending, Error *error)
 
 static bool follow_lines(Run *run, Walker *walker, Editor *editor, Error *error)
 {
-    char *line = NULL;
+    char *line = nullptr;
     size_t room = 0;
     bool going = true, pending = false;
     for (ssize_t size; going && (size = getline(&line, &room, stdin)) >= 0;) {

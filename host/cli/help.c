@@ -87,7 +87,7 @@ static void print_flags(Command command)
 {
     static const char *const headings[] = {"Question", "Numbers", "Input",
                                            "Output",   "Machine", "Also"};
-    const Flag *last = NULL;
+    const Flag *last = nullptr;
     for (const Flag *flag = flags; flag < flags + flag_count; flag++) {
         if (!(flag->commands >> command & 1))
             continue;
@@ -104,7 +104,7 @@ static void print_examples(const Topic *topic)
         printf("  matpow_gpu %s\n", topic->examples[i]);
 }
 
-static void print_overview(void)
+static void print_overview()
 {
     print_styled(stdout, BOLD, "matpow_gpu");
     puts(": matrix powers and PageRank, on a GPU or a CPU\n");

@@ -48,8 +48,8 @@ static void print_edges(const Run *run, FILE *text)
 static char *describe_file(Run *run, Error *error)
 {
     if (!run_read(run, error))
-        return NULL;
-    char *lines = NULL;
+        return nullptr;
+    char *lines = nullptr;
     size_t size;
     FILE *text = open_memstream(&lines, &size);
     if (text) {
@@ -65,7 +65,7 @@ static char *describe_file(Run *run, Error *error)
     if ((text && fclose(text) != 0) || !whole || !lines) {
         free(lines);
         (void)out_of_memory(error);
-        return NULL;
+        return nullptr;
     }
     return lines;
 }

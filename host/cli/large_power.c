@@ -51,8 +51,8 @@ static bool deliver_entries(Run *run, const Cells *result, Error *error)
 bool power_keep_sparse(Run *run, const matpow_sparse_job *job, Cells result, bool *kept,
                        Error *error)
 {
-    matpow_entries entries = {0};
-    Error problem = {0};
+    matpow_entries entries = {};
+    Error problem = {};
     double start = seconds_now();
     *kept = is_worth_trying(run, &result) &&
             matpow_sparse_entries(job, matrix_weights(&run->matrix), entry_budget(run), &entries,
@@ -91,7 +91,7 @@ static bool plan_window(Run *run, matpow_sparse_job *job, Error *error)
     job->question = MATPOW_ROWS;
     job->width = smaller(n, larger((int64_t)(fmin(memory / 2, LARGEST_WINDOW) / row_bytes), 1));
     for (;; job->width = divide_up(job->width, 2)) {
-        Error problem = {0};
+        Error problem = {};
         bool planned = run_adopt(run, matpow_plan_sparse(run->context, job, &problem));
         if (planned && (double)run->work.bytes + row_bytes * (double)job->width <= memory)
             return true;

@@ -3,7 +3,7 @@
 
 int main(int count, char **arguments)
 {
-    Error error = {0};
+    Error error = {};
     Request request;
     if (request_parse(count, arguments, &request, &error))
         command_perform(&request, &error);

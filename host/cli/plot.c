@@ -47,9 +47,8 @@ static void offer_bar(const Subject *subject, Bars *bars, int64_t place)
         bars->places[at] = place, bars->values[at] = value;
 }
 
-static bool draw_bars(FILE *file, const void *what, Error *error)
+static bool draw_bars(FILE *file, const void *what, Error *)
 {
-    (void)error;
     const Subject *subject = what;
     Axis rows = cells_rows(subject->cells), columns = cells_columns(subject->cells);
     Bars bars = {columns.length > 1 ? columns : rows, subject->cells};

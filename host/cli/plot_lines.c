@@ -42,7 +42,7 @@ static void sort_powers(Lines *lines)
 static void add_standings(const Lines *lines, int power, double *standings)
 {
     const Subject *subject = lines->subject;
-    Extent strengths = {0};
+    Extent strengths = {};
     for (int64_t entry = 0; entry < lines->entries; entry++)
         extent_add(&strengths, subject_strength(subject, value_at(lines, power, entry)));
     Scale scale = scale_over(&strengths, false);
@@ -59,7 +59,8 @@ static bool choose_entries(Lines *lines, Error *error)
         add_standings(lines, i, standings);
     lines->shown = smaller(lines->entries,
                            larger(COLOUR_COUNT, smaller(MOST_LINES, MOST_POINTS / lines->powers)));
-    lines->ranks = standings ? rank_scores(standings, lines->entries, lines->shown, error) : NULL;
+    lines->ranks =
+        standings ? rank_scores(standings, lines->entries, lines->shown, error) : nullptr;
     free(standings);
     return lines->ranks;
 }
@@ -67,7 +68,7 @@ static bool choose_entries(Lines *lines, Error *error)
 /* Growth or decay calls for logarithms; a few small probabilities among large ones do not. */
 static Scale scale_of_values(const Lines *lines, bool *broken)
 {
-    Extent all = {0}, peaks = {0};
+    Extent all = {}, peaks = {};
     for (int power = 0; power < lines->powers; power++) {
         Real peak = 0;
         for (int i = 0; i < lines->shown; i++) {
@@ -86,7 +87,7 @@ static Scale scale_of_values(const Lines *lines, bool *broken)
 
 static Scale scale_of_powers(const Lines *lines)
 {
-    Extent extent = {0};
+    Extent extent = {};
     for (int i = 0; i < lines->powers; i++)
         extent_add(&extent, lines->x[i]);
     Scale scale = scale_over(&extent, extent_is_wide(&extent));
@@ -129,7 +130,7 @@ static double legend_width(const Lines *lines)
 /* Two long names get a line each, or the middle that is cut would hold what tells entries apart. */
 static double draw_key(FILE *file, Box box, int colour, char *name)
 {
-    char *arrow = text_width(name) + KEY_WIDTH > box.width ? strstr(name, " → ") : NULL;
+    char *arrow = text_width(name) + KEY_WIDTH > box.width ? strstr(name, " → ") : nullptr;
     if (arrow) {
         *arrow = '\0';
         svg_text(file, box.x + KEY_WIDTH, box.y + 14, (Lettering){.room = box.width - KEY_WIDTH},

@@ -71,7 +71,7 @@ static void gather_blocks(Map *map)
 /* With both signs, 0 is in the middle of the ramp. */
 static void choose_scale(Map *map)
 {
-    Extent extent = {0};
+    Extent extent = {};
     for (int i = 0; i < map->rows.blocks * map->columns.blocks; i++)
         if (map->values[i] != map->subject->absent)
             extent_add(&extent, map->values[i]);
@@ -92,7 +92,7 @@ static void choose_shades(Map *map)
     for (int i = 0; i < map->rows.blocks * map->columns.blocks; i++) {
         Real value = map->values[i];
         map->shades[i] = value == map->subject->absent ? ABSENT
-                         : isinf(value)                ? (value > 0 ? ABOVE_ALL : BELOW_ALL)
+                         : isinf(value) ? (value > 0 ? ABOVE_ALL : BELOW_ALL)
                                         : lround(scale_share(&map->scale, value) * (LEVELS - 1));
         map->used[map->shades[i]] = true;
     }

@@ -96,7 +96,7 @@ Figure as_rounded(Real value, int digits)
     char *exponent = strchr(figure.text, 'e'); /* 1e+06 becomes 1e6 */
     if (exponent)
         snprintf(exponent, figure.text + sizeof figure.text - exponent, "e%ld",
-                 strtol(exponent + 1, NULL, 10));
+                 strtol(exponent + 1, nullptr, 10));
     return figure;
 }
 
@@ -111,7 +111,7 @@ static Real place_of_tick(const Scale *scale, Real tick, Real interval)
 
 Ticks scale_ticks(const Scale *scale)
 {
-    Ticks ticks = {0};
+    Ticks ticks = {};
     Real low = stretched(scale, scale->low), high = stretched(scale, scale->high);
     Real interval = interval_of(scale), slack = 1e-6L * interval;
     Real widest = fmaxl(fabsl(low), fabsl(high));

@@ -1,7 +1,6 @@
 /* The few parts of SVG that the plots use. Lengths are in pixels, and y runs down the page. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Colours are 0xRRGGBB. */

@@ -128,7 +128,7 @@ bool trace_walk(Run *run, const Walker *walker, Trace *trace, Error *error)
     tracer.job.tolerance = 0;
     tracer.job.has_start = true;
     tracer.job.whole = false;
-    tracer.job.strategy = (matpow_strategy){0};
+    tracer.job.strategy = (matpow_strategy){};
     bool done = find_limit(&tracer, trace, error) && retrace(&tracer, trace, error);
     progress_erase(&run->progress);
     matpow_free(tracer.plan);

@@ -18,7 +18,7 @@ typedef struct {
 
 static Chart chart_of_steps(const Trace *trace, double top)
 {
-    Extent steps = {0};
+    Extent steps = {};
     for (int i = 0; i < trace->count; i++)
         extent_add(&steps, trace->steps[i]);
     Chart chart = {{CHART_LEFT, top, PAGE_WIDTH - MARGIN - 10 - CHART_LEFT, CHART_HEIGHT},
@@ -46,7 +46,7 @@ static void draw_distances(FILE *file, const Picture *picture)
 {
     const Trace *trace = &picture->trace;
     Chart chart = chart_of_steps(trace, TOP + CHART_HEIGHT + 72);
-    Extent extent = {0};
+    Extent extent = {};
     extent_add(&extent, 1);
     extent_add(&extent, 0.1);
     for (int i = 0; i < trace->count; i++) {
@@ -71,9 +71,8 @@ static void draw_distances(FILE *file, const Picture *picture)
     chart_key(file, x + 190, y, PAGE_WIDTH, INK, "distance");
 }
 
-static bool draw_walk(FILE *file, const void *what, Error *error)
+static bool draw_walk(FILE *file, const void *what, Error *)
 {
-    (void)error;
     const Picture *picture = what;
     const Bars *bars = &picture->bars;
     svg_begin(file, PAGE_WIDTH, HEIGHT, picture->heading);

@@ -22,8 +22,8 @@ bool power_run(Run *run, const void *input, void *output, Error *error)
 {
     const void *weights = matrix_weights(&run->matrix);
     bool dense = run->matrix.dense.data;
-    matpow_comparison comparison = {0};
-    Error problem = {0};
+    matpow_comparison comparison = {};
+    Error problem = {};
     if (!(dense ? matpow_run_power(run->plan, input, output, &problem)
                 : matpow_run_sparse(run->plan, weights, input, output, &problem)))
         return is_exact(run) && problem.status == MATPOW_NO_ANSWER ? fail_to_fit_npy(error)
@@ -51,8 +51,8 @@ static bool run_for_every_digit(Run *run, const void *input, matpow_integers *ou
 {
     bool dense = run->matrix.dense.data;
     const int64_t *entries = dense ? input : matrix_weights(&run->matrix);
-    const int64_t *vectors = dense ? NULL : input;
-    matpow_comparison comparison = {0};
+    const int64_t *vectors = dense ? nullptr : input;
+    matpow_comparison comparison = {};
     if (!matpow_run_exact(run->plan, entries, vectors, output, error) ||
         !can_spell(output, error) ||
         (run->request->compare &&
@@ -106,7 +106,7 @@ static void *find_answer(Run *run, const Question *question, const void *input, 
     const char *path = run->request->output;
     bool to_npy = path && output_kind(path) == AS_NPY && !question_picks(question);
     progress_begin(&run->progress, 1);
-    matpow_integers integers = {0};
+    matpow_integers integers = {};
     void *output;
     bool found;
     if (is_exact(run) && !to_npy) {
@@ -121,7 +121,7 @@ static void *find_answer(Run *run, const Question *question, const void *input, 
     if (found)
         return output;
     free(output);
-    return NULL;
+    return nullptr;
 }
 
 /* With a plan whose answer is all in memory at once. */
@@ -131,12 +131,12 @@ static bool compute(Run *run, const matpow_sparse_job *job, const PowerOrder *or
     if (job->power.strategy.explain_only)
         return run_explain(run);
     Cells answer = order->answer, result = order->result;
-    void *vectors = NULL, *picked = NULL;
+    void *vectors = nullptr, *picked = nullptr;
     const void *input =
         run->matrix.dense.data
             ? matrix_cells(&run->matrix, order->options, error)
             : (vectors = question_vectors(question, order->options, &run->semiring, error));
-    void *output = input ? find_answer(run, question, input, &answer, error) : NULL;
+    void *output = input ? find_answer(run, question, input, &answer, error) : nullptr;
     result.data = output;
     result.words = answer.words;
     if (output && question_picks(question))
@@ -198,7 +198,7 @@ static bool answer_question(Run *run, const PowerOrder *order, const Question *q
         return false;
     if (kept)
         return true;
-    Error problem = {0};
+    Error problem = {};
     if (plan_in_memory(run, &job, cells_bytes(&order->answer), &problem))
         return compute(run, &job, order, question, error);
     if (!whole || problem.status != MATPOW_NO_RESOURCE)
@@ -235,7 +235,7 @@ void power_reword(const Run *run, Error *error)
 
 bool command_power(Run *run, Error *error)
 {
-    Question question = {0};
+    Question question = {};
     bool done =
         run_read(run, error) && question_read(run, &question, error) && ask(run, &question, error);
     question_free(&question);

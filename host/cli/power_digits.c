@@ -19,7 +19,7 @@ static void widen(Range *range, double value)
 
 static Range range_of_weights(const Matrix *matrix)
 {
-    Range range = {0};
+    Range range = {};
     int64_t count = matrix->dense.data ? array_size(&matrix->dense) : matrix->entries;
     for (int64_t i = 0; i < count; i++)
         widen(&range, matrix->dense.data ? array_at(&matrix->dense, i) : matrix_value(matrix, i));
@@ -48,7 +48,7 @@ bool power_watch_digits(Run *run, const Question *question, Error *error)
                           !request->normalize;
     if (!run->watches_digits || !run->input.lengths)
         return true;
-    Range weights = range_of_weights(&run->matrix), ends = {0};
+    Range weights = range_of_weights(&run->matrix), ends = {};
     widen_by_vectors(&ends, &question->left);
     widen_by_vectors(&ends, &question->right);
     double least = most_edges(run) * weights.least + ends.least;

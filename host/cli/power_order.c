@@ -53,7 +53,7 @@ static bool check_numbers(const Run *run, const Question *question, Error *error
     const char *flag = !run->semiring.real  ? "--semiring"
                        : request->modulus   ? "--mod"
                        : request->normalize ? "--normalize"
-                                            : NULL;
+                                            : nullptr;
     return !flag || !has_complex_input(run, question) ||
            fail(error, MATPOW_BAD_INPUT, "the input is complex, and %s takes only real numbers",
                 flag);

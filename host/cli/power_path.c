@@ -14,7 +14,7 @@ bool power_find_path(Run *run, const matpow_sparse_job *job, const Question *que
         !is_one_node(&question->left) || !is_one_node(&question->right) ||
         (request->quiet && !request->json))
         return true;
-    Error problem = {0};
+    Error problem = {};
     run->has_path = matpow_find_path(job, run->matrix.values, *question->left.listed,
                                      *question->right.listed, &run->path, &problem);
     if (problem.status == MATPOW_FAILED)

@@ -24,7 +24,7 @@ void report_title(const Run *run, FILE *report)
     const Request *request = run->request;
     print_operation(run, report);
     print_clause(report, " of ", run->matrix.name);
-    print_clause(report, " over ", run->semiring.real ? NULL : request->semiring);
+    print_clause(report, " over ", run->semiring.real ? nullptr : request->semiring);
     if (request->modulus)
         fprintf(report, " modulo %lu", request->modulus);
     fputs(request->normalize ? ", its rows scaled to sum 1" : "", report);

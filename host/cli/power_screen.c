@@ -74,11 +74,11 @@ static void print_grid(Screen *screen, int64_t table, int rows, int columns)
 {
     const Cells *cells = screen->cells;
     int left = -shows_labels(cells), top = cells->axis_count > 1 ? left : 0;
-    int widths[1 + MOST_SHOWN] = {0};
+    int widths[1 + MOST_SHOWN] = {};
     for (int column = left; column < columns; column++)
         for (int row = top; row < rows; row++)
-            widths[1 + column] =
-                larger(widths[1 + column], print_plain(NULL, text_at(screen, table, row, column)));
+            widths[1 + column] = larger(widths[1 + column],
+                                        print_plain(nullptr, text_at(screen, table, row, column)));
     for (int row = top; row < rows; row++) {
         for (int column = left; column < columns; column++)
             print_aligned(screen->report, text_at(screen, table, row, column),

@@ -1,7 +1,6 @@
 /* A bar on the terminal, for work that has already taken a second. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

@@ -62,7 +62,7 @@ int64_t question_width(const Question *question)
 }
 
 /* Stores one vector, whose nodes lie `stride` apart from `first` on. Returns what rules a value
- * out, or NULL. */
+ * out, or null. */
 static const char *store_vector(const Vectors *side, int64_t index, CellOptions options,
                                 const matpow_semiring *semiring, void *x, int64_t first,
                                 int64_t stride)
@@ -71,14 +71,14 @@ static const char *store_vector(const Vectors *side, int64_t index, CellOptions 
         Value value = {semiring->zero};
         if (side->values)
             value = value_load(side->values, &side->rests, index * side->length + node);
-        const char *problem = side->values ? value_fit(options, side->integers, &value) : NULL;
+        const char *problem = side->values ? value_fit(options, side->integers, &value) : nullptr;
         if (problem)
             return problem;
         store_typed(x, options.type, first + node * stride, value);
     }
     if (side->listed)
         store_value(x, options.type, first + side->listed[index] * stride, semiring->one);
-    return NULL;
+    return nullptr;
 }
 
 void *question_vectors(const Question *question, CellOptions options,
@@ -95,7 +95,7 @@ void *question_vectors(const Question *question, CellOptions options,
             error_set(error, MATPOW_BAD_INPUT, "a value of %s %s", rows ? "--from" : "--times",
                       problem);
             free(x);
-            return NULL;
+            return nullptr;
         }
     }
     return x;

@@ -22,7 +22,7 @@ static bool print_expression(Run *run, const Automaton *automaton, const Vectors
     if (strcmp(run->expression, "a^") == 0)
         run_note(run, "no word leads from there to there, so this matches nothing");
     if (run->request->json)
-        print_json(run, NULL);
+        print_json(run, nullptr);
     else
         puts(run->expression);
     return true;
@@ -31,8 +31,8 @@ static bool print_expression(Run *run, const Automaton *automaton, const Vectors
 bool command_regex(Run *run, Error *error)
 {
     const Request *request = run->request;
-    Automaton automaton = {0};
-    Vectors starts = {0}, ends = {0};
+    Automaton automaton = {};
+    Vectors starts = {}, ends = {};
     bool done = automaton_read(request->file, &automaton, error) &&
                 vectors_list(request->start, &automaton.states, &starts, error) &&
                 vectors_list(request->targets, &automaton.states, &ends, error) &&

@@ -43,9 +43,9 @@ FILE *run_begin_report(const Run *run)
 {
     const Request *request = run->request;
     if (request->json)
-        print_json(run, NULL);
+        print_json(run, nullptr);
     if (request->json || (request->quiet && (request->output || request->stdout_taken)))
-        return NULL;
+        return nullptr;
     return request->stdout_taken ? stderr : stdout;
 }
 

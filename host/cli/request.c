@@ -29,7 +29,7 @@ static const Flag *flag_of(int code)
     for (int i = 0; i < flag_count; i++)
         if (code == FIRST_FLAG + i || (code && code == flags[i].letter))
             return &flags[i];
-    return NULL;
+    return nullptr;
 }
 
 static void add_operand(Words *words, const char *operand)
@@ -53,11 +53,11 @@ static bool sort_words(int count, char **arguments, Words *words, Error *error)
 {
     /* A digit counts as a letter with an optional value, which lets -2 through as one word. */
     const char *letters = "-:ho:q0::1::2::3::4::5::6::7::8::9::";
-    struct option options[MOST_FLAGS + 1] = {{0}};
+    struct option options[MOST_FLAGS + 1] = {{}};
     for (int i = 0; i < flag_count; i++)
-        options[i] = (struct option){flags[i].name, flags[i].value != NULL, NULL,
+        options[i] = (struct option){flags[i].name, flags[i].value != nullptr, nullptr,
                                      FIRST_FLAG + (flag_find(flags[i].name, ANY_COMMAND) - flags)};
-    for (int code, at = 1; (code = getopt_long(count, arguments, letters, options, NULL)) != -1;
+    for (int code, at = 1; (code = getopt_long(count, arguments, letters, options, nullptr)) != -1;
          at = optind) {
         if (code == OPERAND || (code < FIRST_FLAG && is_digit(code)))
             add_operand(words, arguments[at]);
@@ -136,7 +136,7 @@ static bool apply_operands(const Words *words, Request *request, Error *error)
         if (flag->required && flag->commands >> command & 1 && !value_of(words, flag->name))
             return fail(error, MATPOW_USAGE, "--%s is missing; expected %s", flag->name,
                         syntax->usage);
-    request->file = command == TERM ? NULL : *operands++;
+    request->file = command == TERM ? nullptr : *operands++;
     const char *exponents = command == EMIT ? request->exponent_text : *operands;
     return !exponents || parse_exponents(exponents, request, error);
 }
@@ -158,7 +158,7 @@ bool request_parse(int count, char **arguments, Request *request, Error *error)
 {
     *request = (Request){.damping = UNSET, .tolerance = UNSET, .type = UNSET, .top = 10};
     request->strategy.method = (matpow_method)UNSET;
-    Words words = {0};
+    Words words = {};
     if (!sort_words(count, arguments, &words, error))
         return false;
     bool help = words.operand_count && strcmp(words.operands[0], "help") == 0;

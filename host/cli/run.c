@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-double seconds_now(void)
+double seconds_now()
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -86,7 +86,7 @@ bool run_open(Run *run, Error *error)
 {
     matpow_options options = run->request->machine;
     run->progress.wanted = !run->request->quiet && isatty(STDERR_FILENO);
-    options.progress = run->progress.wanted ? progress_show : NULL;
+    options.progress = run->progress.wanted ? progress_show : nullptr;
     options.progress_state = &run->progress;
     if (!(run->context = matpow_open(&options, error)))
         return false;
@@ -108,8 +108,8 @@ bool run_adopt(Run *run, matpow_plan *plan)
 void run_drop_plan(Run *run)
 {
     matpow_free(run->plan);
-    run->plan = NULL;
-    run->work = (matpow_report){0};
+    run->plan = nullptr;
+    run->work = (matpow_report){};
 }
 
 void run_tally(Run *run, const matpow_comparison *comparison)
@@ -134,8 +134,8 @@ void run_tally(Run *run, const matpow_comparison *comparison)
 
 void run_reset_work(Run *run)
 {
-    run->work = (matpow_report){0};
-    run->comparison = (matpow_comparison){0};
+    run->work = (matpow_report){};
+    run->comparison = (matpow_comparison){};
     run->read_seconds = run->write_seconds = 0;
 }
 
@@ -162,7 +162,7 @@ void run_drop_results(Run *run)
 {
     vectors_free(&run->scores);
     free(run->ranks);
-    run->ranks = NULL;
+    run->ranks = nullptr;
 }
 
 void run_free(Run *run)

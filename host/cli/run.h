@@ -60,7 +60,7 @@ bool command_info(Run *run, Error *error);
 
 /* ---- run.c ---- */
 
-double seconds_now(void);
+double seconds_now();
 
 /* Fails as `problem` did. */
 bool pass_on(const Error *problem, Error *error);
@@ -75,7 +75,7 @@ bool run_read(Run *run, Error *error);
 /* Says how the file was read, as run_read does last. */
 void run_note_reading(Run *run);
 bool run_open(Run *run, Error *error);
-__attribute__((format(printf, 2, 3))) void run_note(Run *run, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void run_note(Run *run, const char *format, ...);
 
 /* Takes over a new plan. False if there is none. */
 bool run_adopt(Run *run, matpow_plan *plan);
@@ -109,7 +109,7 @@ void run_print_text(const Run *run, const char *text);
 /* The plan, as that answer. Returns true. */
 bool run_explain(const Run *run);
 
-/* Where to print the report. NULL if none is wanted, or the JSON object has just been printed. */
+/* Where to print the report. null if none is wanted, or the JSON object has just been printed. */
 FILE *run_begin_report(const Run *run);
 void run_print_reading(const Run *run, FILE *report);
 
@@ -118,7 +118,7 @@ void run_print_costs(const Run *run, FILE *report);
 
 /* ---- json.c ---- */
 
-/* Each line of `text`, which may be NULL, becomes one more note. */
+/* Each line of `text`, which may be null, becomes one more note. */
 void print_json(const Run *run, const char *text);
 
 /* ---- display.c ---- */
@@ -130,7 +130,7 @@ const char *plural(int64_t count);
 /* The length of the UTF-8 character here, or 0 if the bytes are not one. */
 int utf8_length(const char *text);
 
-/* Prints to `file`, unless it is NULL, with nothing that a terminal would obey. Returns the number
+/* Prints to `file`, unless it is null, with nothing that a terminal would obey. Returns the number
  * of columns that this takes. */
 int print_plain(FILE *file, const char *text);
 

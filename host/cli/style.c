@@ -1,7 +1,6 @@
 /* Emphasis, for a terminal that wants it. */
 #include "cli/style.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

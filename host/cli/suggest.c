@@ -9,7 +9,7 @@ enum { LONGEST_WORD = 24 };
 static int count_slips(Span typed, Span name)
 {
     int rows = span_size(typed), columns = span_size(name);
-    int slips[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    int slips[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{}};
     for (int i = 0; i <= rows; i++)
         for (int j = 0; j <= columns; j++) {
             if (!i || !j) {

@@ -37,7 +37,7 @@ static Span bare(Span text)
 {
     text.at += 3 * span_starts(text, "\ufeff");
     text = trimmed(text);
-    const char *pair = span_size(text) > 1 && *text.at ? strchr("[({", *text.at) : NULL;
+    const char *pair = span_size(text) > 1 && *text.at ? strchr("[({", *text.at) : nullptr;
     if (pair && text.end[-1] == (*pair == '(' ? ')' : *pair + 2))
         return trimmed((Span){text.at + 1, text.end - 1});
     return text;
@@ -99,7 +99,7 @@ static bool parse_list(Span text, uint64_t modulus, List *list, Error *error)
 /* What reads as numbers is numbers, whatever files there are. */
 static bool read_list(const char *given, uint64_t modulus, List *list, Error *error)
 {
-    Error problem = {0};
+    Error problem = {};
     if (parse_list(bare(span_of(given)), modulus, list, &problem))
         return true;
     if (strcmp(given, "-") != 0 && access(given, F_OK) != 0)
@@ -174,7 +174,7 @@ static bool print_term(Run *run, const matpow_recurrence *recurrence, Error *err
         (matpow_report){"square", .products = term.products, .seconds.compute = found - start};
     run->write_seconds = seconds_now() - found;
     if (run->request->json)
-        print_json(run, NULL);
+        print_json(run, nullptr);
     else
         puts(run->value);
     return true;

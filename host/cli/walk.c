@@ -146,10 +146,10 @@ static bool walk_queries(Run *run, Walker *walker, Error *error)
 {
     matpow_walk_input input = {run->matrix.values, walker->restarts.values, walker->starts.values,
                                walker->restarts.count > 1, walker->starts.count > 1};
-    matpow_comparison comparison = {0};
-    Error problem = {0};
+    matpow_comparison comparison = {};
+    Error problem = {};
     run->walk =
-        (matpow_walk_result){run->scores.values, walker->sink ? take_rows : NULL, walker->sink};
+        (matpow_walk_result){run->scores.values, walker->sink ? take_rows : nullptr, walker->sink};
     progress_begin(&run->progress, 1);
     if (!matpow_run_walk(run->plan, &input, &run->walk, &problem)) {
         if (problem.status != MATPOW_UNSETTLED)
@@ -197,7 +197,7 @@ static bool put_rows(FILE *file, const void *what, Error *error)
     sink.file = file, sink.walker->sink = &sink;
     put_npy_header(file, &sink.cells);
     bool done = walk_queries(sink.run, sink.walker, error) && run_check_agreement(sink.run, error);
-    sink.walker->sink = NULL;
+    sink.walker->sink = nullptr;
     return done;
 }
 
@@ -217,7 +217,7 @@ static bool walk_to_matrix(Run *run, Walker *walker, Error *error)
     sink.cells.data = sink.next = matrix, walker->sink = &sink;
     bool done = matrix && walk_queries(run, walker, error) &&
                 (!run_agrees(run) || write_cells(sink.path, &sink.cells, error));
-    walker->sink = NULL;
+    walker->sink = nullptr;
     free(matrix);
     return done;
 }
@@ -278,7 +278,7 @@ static bool plan_and_walk(Run *run, Walker *walker, Error *error)
 bool command_walk(Run *run, Error *error)
 {
     const Request *request = run->request;
-    Walker walker = {0};
+    Walker walker = {};
     bool done = (!request->output || write_check(request->output, 1, error)) &&
                 (!request->matrix_path || write_check(request->matrix_path, 1, error)) &&
                 run_read(run, error) && check_orientation(run, error) &&

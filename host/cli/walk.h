@@ -7,7 +7,7 @@ typedef struct Sink Sink;
 
 typedef struct {
     matpow_walk_job job;
-    Sink *sink;               /* where G^K goes, or NULL */
+    Sink *sink;               /* where G^K goes, or null */
     Vectors restarts, starts; /* without values, uniform */
     Error unsettled;          /* a walk that has not settled still has a result, so this waits */
 } Walker;

@@ -66,7 +66,7 @@ static void print_ranks(const Run *run, const Rank *ranks, FILE *report)
     char room[NUMBER_ROOM];
     int label_width = strlen("node"), rank_width = larger(4, print_integer(room, run->top) - room);
     for (int64_t i = 0; i < run->top; i++) {
-        int width = print_plain(NULL, node_label(&run->matrix.nodes, ranks[i].node, room));
+        int width = print_plain(nullptr, node_label(&run->matrix.nodes, ranks[i].node, room));
         label_width = larger(label_width, smaller(width, WIDEST_LABEL));
     }
     double best = ranks[0].score;
@@ -102,7 +102,7 @@ static void print_queries(const Run *run, FILE *report)
 
 static void print_accuracy(const matpow_walk_result *walk, FILE *report)
 {
-    const double saturated = 1e-3;
+    constexpr double saturated = 1e-3;
     if (walk->saturation <= saturated)
         fprintf(report, "Saturated: every start is within %.1e of this. ", walk->saturation);
     else if (!isnan(walk->saturation))

@@ -18,14 +18,14 @@ bool compare_order(matpow_plan *plan, Data data, matpow_comparison *comparison, 
 static bool compare_run(matpow_plan *plan, bool dense, Data data, matpow_comparison *comparison,
                         Error *error)
 {
-    return begin_comparison(plan, plan->order.dense == dense ? plan->kind : NULL, error) &&
+    return begin_comparison(plan, plan->order.dense == dense ? plan->kind : nullptr, error) &&
            end_comparison(plan, compare_order(plan, data, comparison, error));
 }
 
 bool matpow_compare_power(matpow_plan *plan, const void *input, const void *output,
                           matpow_comparison *comparison, matpow_error *error)
 {
-    return compare_run(plan, true, (Data){input, NULL, (void *)output}, comparison, error);
+    return compare_run(plan, true, (Data){input, nullptr, (void *)output}, comparison, error);
 }
 
 bool matpow_compare_sparse(matpow_plan *plan, const void *weights, const void *vectors,

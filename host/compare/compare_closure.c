@@ -187,7 +187,7 @@ static bool compare_in(Arena *arena, Probe *probe, matpow_comparison *comparison
 
 static bool compare_probe(Probe probe, matpow_comparison *comparison, Error *error)
 {
-    Arena arena = {0};
+    Arena arena = {};
     bool done = compare_in(&arena, &probe, comparison, error);
     arena_free(&arena);
     return done;
@@ -206,14 +206,14 @@ bool compare_inverse(matpow_plan *plan, Data data, matpow_comparison *comparison
 {
     Order whole = plan->order;
     whole.job.question = MATPOW_WHOLE;
-    Data inverted = {data.entries, NULL, (void *)last_inverse(plan, data.output)};
+    Data inverted = {data.entries, nullptr, (void *)last_inverse(plan, data.output)};
     if (!compare_probe((Probe){&whole, .data = inverted, .inverse = true}, comparison, error))
         return false;
     if (!plan->inner || !comparison->agrees)
         return true;
     Data raised = plan->inner->last;
     raised.output = plan->order.job.question == MATPOW_WHOLE ? data.output : raised.output;
-    matpow_comparison power = {0};
+    matpow_comparison power = {};
     if (!compare_order(plan->inner, raised, &power, error))
         return false;
     power.seconds = comparison->seconds += power.seconds;

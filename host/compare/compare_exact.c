@@ -142,7 +142,7 @@ static bool columns_agree(const Check *check, int64_t first, int64_t end)
 /* A diagonal holds too little to mix, so its columns are checked one by one. */
 static bool check_all(Arena *arena, Check *check, matpow_comparison *comparison, Error *error)
 {
-    const double affordable_terms = 1e8;
+    constexpr double affordable_terms = 1e8;
     if (setjmp(arena->escape))
         return out_of_memory(error);
     Query *query = &check->query;
@@ -153,8 +153,8 @@ static bool check_all(Arena *arena, Check *check, matpow_comparison *comparison,
     double steps = (double)query->last * (double)(query->pattern.edges + n);
     double squares = log2((double)query->last + 2) * pow((double)side, 3);
     if (squares < steps)
-        check->square = NEW(arena, uint64_t, side * side),
-        check->spare = NEW(arena, uint64_t, side * side);
+        check->square = NEW(arena, uint64_t, side *side),
+        check->spare = NEW(arena, uint64_t, side *side);
     bool diagonal = query->order->job.question == MATPOW_DIAGONAL;
     int64_t probes = diagonal ? n : query->order->job.power.count;
     int64_t skip =
@@ -176,7 +176,7 @@ static bool compare_integers(matpow_plan *plan, Data data, const matpow_integers
     if (found->count != order_results(&plan->order) || found->length < 1 ||
         (order_vectors(&plan->order) && !data.vectors))
         return fail(error, MATPOW_USAGE, "these are not the arrays of a run of this plan");
-    Arena arena = {0};
+    Arena arena = {};
     Check check = {query_of(&plan->order, data), found, .n = plan->order.job.power.size};
     double start = now();
     bool done = check_all(&arena, &check, comparison, error);
@@ -195,7 +195,7 @@ bool matpow_compare_exact(matpow_plan *plan, const int64_t *entries, const int64
                           const matpow_integers *result, matpow_comparison *comparison,
                           matpow_error *error)
 {
-    return begin_comparison(plan, plan->kind == &exact_kind ? plan : NULL, error) &&
+    return begin_comparison(plan, plan->kind == &exact_kind ? plan : nullptr, error) &&
            end_comparison(
                plan, compare_integers(plan, (Data){entries, vectors}, result, comparison, error));
 }

@@ -109,6 +109,6 @@ bool matpow_compare_walk(matpow_plan *plan, const matpow_walk_input *input,
                          matpow_error *error)
 {
     return begin_comparison(plan, plan->walk, error) &&
-           end_comparison(plan, compare_walk(plan, input ? input : &(matpow_walk_input){0},
+           end_comparison(plan, compare_walk(plan, input ? input : &(matpow_walk_input){},
                                              result->scores, comparison, error));
 }

@@ -92,7 +92,7 @@ static bool rescaled_chain(Baseline *baseline, const void *x, void *result, Erro
 bool time_replays(Device *device, Queue *queue, Enqueue *enqueue, void *work, int repeat,
                   double *seconds, Error *error)
 {
-    void *recording = NULL;
+    void *recording = nullptr;
     double *times = calloc(repeat, sizeof *times);
     bool done = (times || out_of_memory(error)) && enqueue(work, error) &&
                 device->record(device, queue, enqueue, work, &recording, error);

@@ -25,7 +25,7 @@ static const Hash first_hash = (Hash)0x6c62272e07bb0142 << 64 | 0x62b821756295c5
 static const char *setting(const char *name)
 {
     const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
+    return value && *value ? value : nullptr;
 }
 
 static void make_folders(char *path)
@@ -78,9 +78,9 @@ void *file_contents(const char *path, size_t *size)
 {
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return NULL;
+        return nullptr;
     struct stat status;
-    char *data = fstat(fileno(file), &status) == 0 ? malloc(status.st_size + 1) : NULL;
+    char *data = fstat(fileno(file), &status) == 0 ? malloc(status.st_size + 1) : nullptr;
     if (data)
         data[ *size = fread(data, 1, status.st_size, file)] = '\0';
     fclose(file);
@@ -99,7 +99,7 @@ void *cache_read(const Path *path, size_t *size)
         }
     }
     free(data);
-    return NULL;
+    return nullptr;
 }
 
 static bool publish(const Path *path, const void *data, size_t size, const Hash *sum)
@@ -125,5 +125,5 @@ bool cache_write(const Path *path, const void *data, size_t size)
 
 bool publish_text(const Path *path, const char *text)
 {
-    return publish(path, text, strlen(text), NULL);
+    return publish(path, text, strlen(text), nullptr);
 }

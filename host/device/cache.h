@@ -3,7 +3,6 @@
 #pragma once
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -16,10 +15,10 @@ typedef struct {
 
 void cache_open(Cache *cache);
 
-/* folder/name-HASH.suffix, where HASH covers all the keys, up to a NULL. Empty if folder is. */
+/* folder/name-HASH.suffix, where HASH covers all the keys, up to a null. Empty if folder is. */
 Path keyed_path(const char *folder, const char *name, const char *suffix, const char *const *keys);
 
-/* An entry that is whole, with a NUL after it, for free(); or NULL. */
+/* An entry that is whole, with a NUL after it, for free(); or null. */
 void *cache_read(const Path *path, size_t *size);
 
 /* Appends a checksum, which loaders of binaries ignore. */
@@ -28,5 +27,5 @@ bool cache_write(const Path *path, const void *data, size_t size);
 /* As it is. Like an entry, the file appears whole or not at all. */
 bool publish_text(const Path *path, const char *text);
 
-/* With a NUL after it, for free(); or NULL. */
+/* With a NUL after it, for free(); or null. */
 void *file_contents(const char *path, size_t *size);

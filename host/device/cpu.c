@@ -39,22 +39,19 @@ static void *allocate_aligned(size_t bytes)
     return memory;
 }
 
-static bool allocate(Device *device, size_t bytes, Address *address, Error *error)
+static bool allocate(Device *, size_t bytes, Address *address, Error *error)
 {
-    (void)device;
     *address = (uintptr_t)allocate_aligned(bytes);
     return *address || out_of_memory(error);
 }
 
-static void release(Device *device, Address address)
+static void release(Device *, Address address)
 {
-    (void)device;
     free(pointer_to(address));
 }
 
-static bool free_memory(Device *device, size_t *bytes, Error *error)
+static bool free_memory(Device *, size_t *bytes, Error *)
 {
-    (void)device, (void)error;
     *bytes = matpow_host_memory();
     return true;
 }
@@ -76,9 +73,8 @@ static bool load(Device *device, Module *module, Error *error)
     return module->function || fail(error, MATPOW_FAILED, "cc made no %s", kernel->name);
 }
 
-static void unload(Device *device, Module *module)
+static void unload(Device *, Module *module)
 {
-    (void)device;
     Library *library = module->library;
     if (!library)
         return;
@@ -115,10 +111,9 @@ static double finish_as_team(Work work)
 
 /* When another program has one of its cores, a team waits out a time slice at each barrier, however
  * short the launch. After such a wait the caller works alone for a while, in proportion to it. */
-static bool launch(Device *device, Queue *queue, const Module *module, int64_t blocks,
-                   const uint64_t *arguments, int argument_count, bool follows, Error *error)
+static bool launch(Device *device, Queue *, const Module *module, int64_t blocks,
+                   const uint64_t *arguments, int, bool, Error *)
 {
-    (void)queue, (void)argument_count, (void)follows, (void)error;
     const double time_slice = 1e-3, patience = 8;
     Cpu *cpu = (Cpu *)device;
     Work work = {(KernelFunction *)module->function, arguments, module->library, 0, blocks,
@@ -132,17 +127,14 @@ static bool launch(Device *device, Queue *queue, const Module *module, int64_t b
     return true;
 }
 
-static bool clear(Device *device, Queue *queue, Address to, size_t bytes, Error *error)
+static bool clear(Device *, Queue *, Address to, size_t bytes, Error *)
 {
-    (void)device, (void)queue, (void)error;
     memset(pointer_to(to), 0, bytes);
     return true;
 }
 
-static bool download(Device *device, Queue *queue, void *to, Address from, size_t bytes,
-                     Error *error)
+static bool download(Device *, Queue *, void *to, Address from, size_t bytes, Error *)
 {
-    (void)device, (void)queue, (void)error;
     memcpy(to, pointer_to(from), bytes);
     return true;
 }
@@ -153,34 +145,29 @@ static bool upload(Device *device, Queue *queue, Address to, const void *from, s
     return download(device, queue, pointer_to(to), (uintptr_t)from, bytes, error);
 }
 
-static bool start_clock(Device *device, Queue *queue, Error *error)
+static bool start_clock(Device *, Queue *queue, Error *)
 {
-    (void)device, (void)error;
     queue->started = now();
     return true;
 }
 
-static bool stop_clock(Device *device, Queue *queue, double *seconds, Error *error)
+static bool stop_clock(Device *, Queue *queue, double *seconds, Error *)
 {
-    (void)device, (void)error;
     *seconds = now() - queue->started;
     return true;
 }
 
-static void close_queue(Device *device, Queue *queue)
+static void close_queue(Device *, Queue *)
 {
-    (void)device, (void)queue;
 }
 
-static bool enter(Device *device, Error *error)
+static bool enter(Device *, Error *)
 {
-    (void)device, (void)error;
     return true;
 }
 
-static void leave(Device *device)
+static void leave(Device *)
 {
-    (void)device;
 }
 
 static void close_cpu(Device *device)
@@ -192,7 +179,7 @@ Device *open_cpu(int threads, Error *error)
 {
     Cpu *cpu = calloc(1, sizeof *cpu);
     if (!cpu)
-        return (void)out_of_memory(error), NULL;
+        return (void)out_of_memory(error), nullptr;
     cpu->device = (Device){.close = close_cpu,
                            .enter = enter,
                            .leave = leave,

@@ -73,8 +73,8 @@ static void close_workshop(const Workshop *workshop)
 /* Returns 0, or an errno. */
 static int spawn_compiler(const Cpu *cpu, const Workshop *workshop, pid_t *child)
 {
-    const char *words[] = {cpu->cc.text,          FLAGS, "-o", workshop->binary.text,
-                           workshop->source.text, "-lm", NULL};
+    const char *words[] = {cpu->cc.text,          FLAGS, "-o",   workshop->binary.text,
+                           workshop->source.text, "-lm", nullptr};
     posix_spawn_file_actions_t actions;
     int cause = posix_spawn_file_actions_init(&actions);
     if (cause)
@@ -84,7 +84,7 @@ static int spawn_compiler(const Cpu *cpu, const Workshop *workshop, pid_t *child
     if (!cause)
         cause = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     if (!cause)
-        cause = posix_spawn(child, words[0], &actions, NULL, (char *const *)words, environ);
+        cause = posix_spawn(child, words[0], &actions, nullptr, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
 }
@@ -127,7 +127,7 @@ static void *open_entry(const Path *entry)
     void *image = cache_read(entry, &size);
     bool whole = image;
     free(image);
-    return whole ? open_library(entry) : NULL;
+    return whole ? open_library(entry) : nullptr;
 }
 
 static bool store_entry(const Path *entry, const Path *binary)
@@ -148,11 +148,11 @@ static void *build_library(const Cpu *cpu, const Kernel *kernel, const Path *ent
         !open_workshop(&workshop, "/tmp", kernel) &&
         !open_workshop(&workshop, cpu->device.cache.folder, kernel)) {
         error_set(error, MATPOW_FAILED, "there is no folder to compile in; set TMPDIR");
-        return NULL;
+        return nullptr;
     }
-    void *library = NULL;
+    void *library = nullptr;
     if (run_compiler(cpu, &workshop, kernel, error)) {
-        library = store_entry(entry, &workshop.binary) ? open_library(entry) : NULL;
+        library = store_entry(entry, &workshop.binary) ? open_library(entry) : nullptr;
         library = library ? library : open_library(&workshop.binary);
         if (!library)
             error_set(error, MATPOW_FAILED, "cannot load %s: %s", kernel->name, dlerror());
@@ -166,8 +166,8 @@ void *open_kernel(const Cpu *cpu, Module *module, Error *error)
 {
     const Kernel *kernel = module->kernel;
     const char *folder = cpu->features[0] ? cpu->device.cache.folder : "";
-    const char *keys[] = {
-        kernel->source, cpu->device.compiler, cpu->release, cpu->features, FLAGS, NULL};
+    const char *keys[] = {kernel->source, cpu->device.compiler, cpu->release, cpu->features, FLAGS,
+                          nullptr};
     Path entry = keyed_path(folder, kernel->name, "so", keys);
     void *library = open_entry(&entry);
     if (library)

@@ -21,7 +21,7 @@ static void read_cpuinfo(char *text, size_t size)
 /* Appends what follows the colon on the first line that starts with `key`. */
 static void append_field(char *text, size_t size, const char *cpuinfo, const char *key)
 {
-    const char *line = strstr(cpuinfo, key), *colon = line ? strstr(line, ": ") : NULL;
+    const char *line = strstr(cpuinfo, key), *colon = line ? strstr(line, ": ") : nullptr;
     size_t length = strlen(text);
     if (colon)
         snprintf(text + length, size - length, "%.*s", (int)strcspn(colon + 2, "\n"), colon + 2);

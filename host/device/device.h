@@ -77,7 +77,7 @@ struct Device {
 
 Device *open_cpu(int threads, Error *error);
 
-/* `profile` is a folder in which to keep the sources, or NULL. */
+/* `profile` is a folder in which to keep the sources, or null. */
 Device *open_cuda(int ordinal, const char *profile, Error *error);
 
 /* Compiles CUDA with no GPU at hand. Returns text for free(). */

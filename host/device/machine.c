@@ -16,7 +16,7 @@
 #define nvtxRangePop()
 #endif
 
-double now(void)
+double now()
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -29,13 +29,13 @@ static double limit_in_file(const char *path)
     FILE *file = fopen(path, "re");
     if (!file)
         return INFINITY;
-    double limit = fgets(line, sizeof line, file) ? (double)strtoull(line, NULL, 10) : 0;
+    double limit = fgets(line, sizeof line, file) ? (double)strtoull(line, nullptr, 10) : 0;
     fclose(file);
     return limit > 0 ? limit : INFINITY;
 }
 
 /* Slurm and systemd set their limits on a group that may be anywhere above the process's own. */
-static double limit_of_groups(void)
+static double limit_of_groups()
 {
     char group[PATH_MAX] = "", path[PATH_MAX + 32];
     FILE *file = fopen("/proc/self/cgroup", "re");
@@ -51,7 +51,7 @@ static double limit_of_groups(void)
     return bytes;
 }
 
-size_t matpow_host_memory(void)
+size_t matpow_host_memory()
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     bytes = fmin(bytes, limit_of_groups());
@@ -65,7 +65,7 @@ void begin_range(const char *name)
     nvtxRangePushA(name);
 }
 
-void end_range(void)
+void end_range()
 {
     nvtxRangePop();
 }

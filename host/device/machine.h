@@ -3,11 +3,11 @@
 
 #include "matpow.h"
 
-double now(void);
+double now();
 
 /* NVTX ranges, which nest. They cost nothing unless a profiler is attached. */
 void begin_range(const char *name);
-void end_range(void);
+void end_range();
 
 /* Sorts them. */
 double median(double *times, int count);

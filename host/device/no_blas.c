@@ -1,33 +1,27 @@
 /* What a build without cuBLAS's header has in place of host/device/cuda/blas.c. */
 #include "device/blas.h"
 
-bool blas_is_installed(Device *device)
+bool blas_is_installed(Device *)
 {
-    (void)device;
     return false;
 }
 
-Blas *blas_open(Device *device, Queue *queue, Error *error)
+Blas *blas_open(Device *, Queue *, Error *error)
 {
-    (void)device, (void)queue;
     error_set(error, MATPOW_NO_RESOURCE, "this build has no cuBLAS support");
-    return NULL;
+    return nullptr;
 }
 
-void blas_close(Blas *blas)
+void blas_close(Blas *)
 {
-    (void)blas;
 }
 
-const char *blas_mode(const Blas *blas)
+const char *blas_mode(const Blas *)
 {
-    (void)blas;
-    return NULL;
+    return nullptr;
 }
 
-bool blas_multiply(Blas *blas, Type type, int n, int count, Address a, Address b, Address c,
-                   Error *error)
+bool blas_multiply(Blas *, Type, int, int, Address, Address, Address, Error *error)
 {
-    (void)blas, (void)type, (void)n, (void)count, (void)a, (void)b, (void)c;
-    return !!blas_open(NULL, NULL, error);
+    return !!blas_open(nullptr, nullptr, error);
 }

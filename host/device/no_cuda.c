@@ -8,20 +8,20 @@ static bool refuse(Error *error)
                 "and build again");
 }
 
-Device *open_cuda(int ordinal, const char *profile, Error *error)
+Device *open_cuda(int, const char *, Error *error)
 {
-    (void)ordinal, (void)profile, refuse(error);
-    return NULL;
+    refuse(error);
+    return nullptr;
 }
 
-char *compile_to_ptx(const Kernel *kernel, int arch, Error *error)
+char *compile_to_ptx(const Kernel *, int, Error *error)
 {
-    (void)kernel, (void)arch, refuse(error);
-    return NULL;
+    refuse(error);
+    return nullptr;
 }
 
-bool describe_nvrtc(char *text, size_t size, Error *error)
+bool describe_nvrtc(char *text, size_t, Error *error)
 {
-    text[0] = '\0', (void)size;
+    text[0] = '\0';
     return refuse(error);
 }

@@ -12,7 +12,7 @@
 enum { LARGE = 4 << 20 }; /* smaller blocks are not worth a look at the limits */
 
 /* Pages that are backed by files can be dropped, so they do not count as used. */
-double io_bytes_left(void)
+double io_bytes_left()
 {
     char line[256] = "0 0 0", *at = line;
     FILE *file = fopen("/proc/self/statm", "re");
@@ -49,13 +49,13 @@ static void *granted(char *block, size_t bytes, Error *error)
 void *io_allocate(int64_t count, size_t size, Error *error)
 {
     if (!io_has_room((double)count * (double)size, error))
-        return NULL;
+        return nullptr;
     return granted(calloc(larger(count, 1), size), count * size, error);
 }
 
 void *io_grow(void *block, int64_t old, int64_t count, size_t size, Error *error)
 {
     if (!io_has_room((double)(count - old) * (double)size, error))
-        return NULL;
+        return nullptr;
     return granted(realloc(block, larger(count, 1) * size), count * size, error);
 }

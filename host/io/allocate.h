@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-double io_bytes_left(void);
+double io_bytes_left();
 bool io_has_room(double bytes, Error *error);
 
 /* Zeroed, for free(). A count of 0 is allowed. */

@@ -23,7 +23,7 @@ const char *packing_of(Span bytes)
     /* The NUL that pads the first member's name tells it from text about mustard. */
     bool tar = span_size(bytes) > TAR_MAGIC && memchr(bytes.at, '\0', TAR_MAGIC) &&
                span_starts((Span){bytes.at + TAR_MAGIC, bytes.end}, "ustar");
-    return tar ? "tar" : NULL;
+    return tar ? "tar" : nullptr;
 }
 
 Member *archive_find(const Archive *archive, const char *name)
@@ -31,7 +31,7 @@ Member *archive_find(const Archive *archive, const char *name)
     for (int i = 0; i < archive->count; i++)
         if (strcmp(archive->members[i].name, name) == 0)
             return &archive->members[i];
-    return NULL;
+    return nullptr;
 }
 
 /* How surely a name is that of a graph: 0 is never. */
@@ -68,9 +68,9 @@ Member *archive_choose(const char *name, const Archive *archive, Error *error)
 {
     if (archive_find(archive, "workbook.xml") || archive_find(archive, "content.xml")) {
         error_set(error, MATPOW_BAD_INPUT, "%s is a workbook; save the sheet as CSV", name);
-        return NULL;
+        return nullptr;
     }
-    Member *best = NULL;
+    Member *best = nullptr;
     for (Member *member = archive->members; member && member < archive->members + archive->count;
          member++)
         if (promise_of(member->name) > 0 && (!best || outranks(member->name, best->name)))
@@ -82,7 +82,7 @@ Member *archive_choose(const char *name, const Archive *archive, Error *error)
         if (rival != best && !outranks(best->name, rival->name)) {
             error_set(error, MATPOW_BAD_INPUT, "%s holds both %s and %s; unpack the one to read",
                       name, best->name, rival->name);
-            return NULL;
+            return nullptr;
         }
     }
     return best;
@@ -93,5 +93,5 @@ void archive_release(Archive *archive)
     for (int i = 0; i < archive->count; i++)
         bytes_free(&archive->members[i].bytes);
     free(archive->members);
-    *archive = (Archive){0};
+    *archive = (Archive){};
 }

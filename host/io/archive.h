@@ -15,11 +15,11 @@ typedef struct {
     int count;
 } Archive;
 
-/* "gzip", "zip" and so on, or NULL for a plain file. */
+/* "gzip", "zip" and so on, or null for a plain file. */
 const char *packing_of(Span bytes);
 
 /* Whether this build can unpack anything, on this machine. */
-bool archive_available(void);
+bool archive_available();
 
 /* Unpacks every file in it. `name` is for messages. */
 bool archive_unpack(const char *name, Span bytes, Archive *archive, Error *error);

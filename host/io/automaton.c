@@ -102,7 +102,8 @@ static bool read_transitions(Reader *reader, Automaton *automaton)
     Columns columns = read_header(&reader->scanner);
     for (Record record; read && scan_record(&reader->scanner, &record);)
         read = add_transition(reader, &record, columns, automaton);
-    return read && (automaton->count || fail_at(reader, NULL, "expected transitions, found none"));
+    return read &&
+           (automaton->count || fail_at(reader, nullptr, "expected transitions, found none"));
 }
 
 bool automaton_read(const char *path, Automaton *automaton, Error *error)

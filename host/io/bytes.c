@@ -45,7 +45,7 @@ static bool map_file(int descriptor, Bytes *bytes)
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) ||
         lseek(descriptor, 0, SEEK_CUR) != 0)
         return false;
-    void *data = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    void *data = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (data == MAP_FAILED)
         return false;
     *bytes = (Bytes){.data = data, .size = status.st_size, .mapped = true};
@@ -84,5 +84,5 @@ void bytes_free(Bytes *bytes)
         munmap(bytes->data, bytes->size);
     else
         free(bytes->data);
-    *bytes = (Bytes){0};
+    *bytes = (Bytes){};
 }

@@ -72,8 +72,8 @@ static char *print_long(char *out, const Cells *cells, int64_t index)
     matpow_integers one = {1, count_words(cells, index), (uint64_t *)words_of(cells, index)};
     if (one.length == 1)
         return print_integer(out, (int64_t)*one.words);
-    char *digits = matpow_spell_integer(&one, 0, &(Error){0});
-    out = digits ? stpcpy(out, digits) : NULL;
+    char *digits = matpow_spell_integer(&one, 0, &(Error){});
+    out = digits ? stpcpy(out, digits) : nullptr;
     free(digits);
     return out;
 }

@@ -53,7 +53,7 @@ bool cell_fits_a_word(const Cells *cells, int64_t index);
 int64_t cell_room(const Cells *cells);
 
 /* Every digit, or enough to read back to the same bits. `gap` comes between the parts of a complex
- * number; with 0 it is such as 1.0+2.0j. Returns the end, or NULL for want of memory. */
+ * number; with 0 it is such as 1.0+2.0j. Returns the end, or null for want of memory. */
 char *print_cell(char *out, const Cells *cells, int64_t index, char gap);
 
 static inline Axis every_node(const Nodes *nodes)

@@ -37,7 +37,7 @@ static bool is_from_a_literal(Span id)
         if (!strchr("0123456789.e+-[] ", *at))
             return false;
         digits |= is_digit(*at);
-        marks |= strchr("[] ", *at) != NULL;
+        marks |= strchr("[] ", *at) != nullptr;
     }
     return digits && marks;
 }

@@ -145,7 +145,7 @@ static bool choose_ids(Reader *reader, const Layout *layout, EntryFormat *format
     if (reader->listed.count) {
         format->ids = LISTED_NAMES;
         reader->matrix->nodes = reader->listed;
-        reader->listed = (Nodes){0};
+        reader->listed = (Nodes){};
         return true;
     }
     if (reader->options->format == FORMAT_EDGES) {
@@ -180,7 +180,7 @@ static int32_t *rank_small_ids(Matrix *matrix, Error *error)
     Nodes *nodes = &matrix->nodes;
     int64_t range = largest_id(matrix) + 1;
     *nodes = (Nodes){.ids = io_allocate(range, sizeof *nodes->ids, error), .labelled = true};
-    int32_t *positions = nodes->ids ? io_allocate(range, sizeof *positions, error) : NULL;
+    int32_t *positions = nodes->ids ? io_allocate(range, sizeof *positions, error) : nullptr;
     for (int64_t i = 0; positions && i < matrix->entries; i++)
         positions[matrix->from[i]] = positions[matrix->to[i]] = true;
     for (int64_t id = 0; positions && id < range; id++)
@@ -226,7 +226,7 @@ bool read_edge_list(Reader *reader, const Layout *layout)
         return true;
     }
     if (matrix->entries < promised && !literal)
-        return fail_at(reader, NULL,
+        return fail_at(reader, nullptr,
                        "%ld edges are declared and %ld are present; --format edges reads a file "
                        "that is cut off",
                        promised, matrix->entries);

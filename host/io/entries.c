@@ -135,7 +135,7 @@ static bool ids_are_dense(const Matrix *matrix)
 int32_t largest_id(const Matrix *matrix)
 {
     int32_t largest = -1;
-#pragma omp parallel for simd reduction(max : largest) if (parallel : matrix->entries > MANY)
+#pragma omp parallel for simd reduction(max : largest) if (parallel : matrix -> entries > MANY)
     for (int64_t i = 0; i < matrix->entries; i++) {
         int32_t id = matrix->from[i] > matrix->to[i] ? matrix->from[i] : matrix->to[i];
         largest = id > largest ? id : largest;
@@ -168,6 +168,6 @@ bool read_entries(Reader *reader, EntryFormat *format)
 bool check_entry_count(const Reader *reader, int64_t declared, int64_t found)
 {
     return found == declared ||
-           fail_at(reader, NULL, "%ld entries are declared and %ld are present%s", declared, found,
-                   found < declared ? "; is the file cut off?" : "");
+           fail_at(reader, nullptr, "%ld entries are declared and %ld are present%s", declared,
+                   found, found < declared ? "; is the file cut off?" : "");
 }

@@ -11,7 +11,7 @@ typedef struct {
 
 static Census take_census(const Matrix *matrix)
 {
-    Census census = {0};
+    Census census = {};
     for (int64_t line = 0; line < matrix_count(matrix) * matrix->rows; line++)
         for (int64_t row = line % matrix->rows, column = 0; column < matrix->columns; column++) {
             double cell = matrix_cell(matrix, line / matrix->rows, row, column);
@@ -50,7 +50,7 @@ bool mark_dense_gaps(const Reader *reader)
     Census census = take_census(matrix);
     bool unsaid = options->zeros == ZEROS_AS_USUAL && !census.gaps;
     if (unsaid && census.doubtful_row && !options->unweighted)
-        return fail_at(reader, NULL,
+        return fail_at(reader, nullptr,
                        "the 0 in row %ld, column %ld may be no edge, or an edge of length 0; say "
                        "--zeros absent or --zeros edge",
                        census.doubtful_row, census.doubtful_column);

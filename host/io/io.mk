@@ -16,7 +16,7 @@ $(ARCHIVE_STAMP):
 
 # Each target runs FUZZ_RUNS inputs from a fixed seed. For a long run, keeping what it learns:
 #   make fuzz FUZZ_OPTIONS='-max_total_time=600' FUZZ_RUNS=-1
-FUZZ_CC ?= clang
+FUZZ_CC ?= clang-22
 FUZZ_RUNS ?= 20000
 FUZZ_OPTIONS ?= -seed=1
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))

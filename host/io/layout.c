@@ -101,7 +101,7 @@ static int find_telling_header(const Sample *sample, Format format, Layout *layo
         const Record *record = &sample->records[i];
         layout->table = layout->labelled =
             format != FORMAT_EDGES && i + 1 < sample->count && labels_rows(record, record + 1);
-        if (layout->table || (format != FORMAT_TABLE && name_columns(record, &(EntryFormat){0})))
+        if (layout->table || (format != FORMAT_TABLE && name_columns(record, &(EntryFormat){})))
             return i;
         if (number_at(record, 0) || (format == FORMAT_EDGES && record->width > 1))
             break;
@@ -173,7 +173,7 @@ static void measure(Scanner scanner, Layout *layout)
             layout->footnote = layout->footnote ? layout->footnote : record.start.at;
             continue;
         }
-        layout->footnote = NULL;
+        layout->footnote = nullptr;
         if (layout->rows++ == 0 || record.count < layout->shortest.count)
             layout->shortest = record;
         layout->width = larger(layout->width, record.width);
@@ -245,7 +245,7 @@ static bool decide_by_shape(Reader *reader, Layout *layout)
     bool bare = !numbered && !layout->headed && !layout->labelled;
     if (!layout->table && square && layout->width <= WIDEST_LIST &&
         !(bare && options->purpose == FOR_POWER) && could_be_edges(reader->scanner, layout))
-        return fail_at(reader, NULL,
+        return fail_at(reader, nullptr,
                        "this may be a %ld x %ld matrix or a list of %ld edges; say --format table "
                        "or --format edges",
                        size, size, layout->rows);
@@ -270,7 +270,7 @@ bool find_layout(Reader *reader, Layout *layout)
     while (sample.count < SAMPLE && scan_record(&ahead, &sample.records[sample.count]))
         sample.count++;
     if (sample.count == 0 && !reader->listed.count)
-        return fail_at(reader, NULL, "expected a matrix or edges, found no data");
+        return fail_at(reader, nullptr, "expected a matrix or edges, found no data");
     layout->typical = *typical_of(&sample);
     bool telling;
     if (!find_header(reader, &sample, layout, &telling))

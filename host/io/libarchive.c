@@ -16,16 +16,16 @@
 typedef struct {
     void *handle;
     struct archive *reading;
-    __typeof__(archive_read_new) *read_new;
-    __typeof__(archive_read_free) *read_free;
-    __typeof__(archive_read_open_memory) *read_open_memory;
-    __typeof__(archive_read_next_header) *read_next_header;
-    __typeof__(archive_read_data) *read_data;
-    __typeof__(archive_filter_count) *filter_count;
-    __typeof__(archive_format) *format;
-    __typeof__(archive_error_string) *error_string;
-    __typeof__(archive_entry_pathname) *entry_pathname;
-    __typeof__(archive_entry_filetype) *entry_filetype;
+    typeof(archive_read_new) *read_new;
+    typeof(archive_read_free) *read_free;
+    typeof(archive_read_open_memory) *read_open_memory;
+    typeof(archive_read_next_header) *read_next_header;
+    typeof(archive_read_data) *read_data;
+    typeof(archive_filter_count) *filter_count;
+    typeof(archive_format) *format;
+    typeof(archive_error_string) *error_string;
+    typeof(archive_entry_pathname) *entry_pathname;
+    typeof(archive_entry_filetype) *entry_filetype;
 } Library;
 
 #define BIND(library, name) ((library)->name = dlsym((library)->handle, "archive_" #name))
@@ -109,7 +109,7 @@ static bool fits_trailer(const Library *library, Span packed, const Bytes *infla
 static bool unpack(Library *library, const char *name, Span bytes, Archive *archive, Error *error)
 {
     archive->members = io_allocate(MOST_MEMBERS, sizeof *archive->members, error);
-    library->reading = archive->members ? library->read_new() : NULL;
+    library->reading = archive->members ? library->read_new() : nullptr;
     if (!library->reading)
         return out_of_memory(error);
     errno = 0;
@@ -137,7 +137,7 @@ typedef int Library;
 
 #endif
 
-bool archive_available(void)
+bool archive_available()
 {
     Library library;
     return open_library(&library);

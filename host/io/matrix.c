@@ -12,8 +12,8 @@ static void free_entries(Matrix *matrix)
     free(matrix->values);
     free(matrix->weights);
     rests_free(&matrix->rests);
-    matrix->from = matrix->to = NULL;
-    matrix->values = matrix->weights = NULL;
+    matrix->from = matrix->to = nullptr;
+    matrix->values = matrix->weights = nullptr;
     matrix->entries = 0;
 }
 
@@ -96,9 +96,9 @@ static bool gather_cells(const Matrix *dense, bool triangle, Matrix *sparse, Err
 
 bool matrix_make_sparse(Matrix *matrix, bool triangle, Error *error)
 {
-    Matrix dense = *matrix, counted = {0};
-    matrix->dense = (Array){0};
-    matrix->rests = (Rests){0};
+    Matrix dense = *matrix, counted = {};
+    matrix->dense = (Array){};
+    matrix->rests = (Rests){};
     matrix->stacked = false;
     bool made = gather_cells(&dense, triangle, &counted, error) &&
                 matrix_reserve(matrix, counted.entries, true, error) &&

@@ -31,7 +31,7 @@ typedef struct {
     ZeroRule zeros;
     uint64_t modulus; /* reduces an integer that is too long to keep */
 
-    Portion *portion; /* or NULL */
+    Portion *portion; /* or null */
 } ReadOptions;
 
 /* Start it as {0}, and free it whether or not reading succeeded. */
@@ -49,7 +49,7 @@ typedef struct {
     /* Sparse, as matpow_walk_job takes it. */
     int64_t entries;
     int32_t *from, *to;
-    double *values;  /* NULL when every entry is 1 */
+    double *values;  /* null when every entry is 1 */
     void *weights;   /* the same from matrix_entries, in a type that is not a double */
     int64_t edges;   /* entries without their mirror images */
     int64_t repeats; /* edges that the file had already given */
@@ -139,7 +139,7 @@ typedef struct {
     uint64_t modulus;
 } CellOptions;
 
-/* Makes the value one of the type's. Returns what rules it out, as a clause; or NULL. `integers`
+/* Makes the value one of the type's. Returns what rules it out, as a clause; or null. `integers`
  * is what its file says of its values. */
 const char *value_fit(CellOptions options, bool integers, Value *value);
 

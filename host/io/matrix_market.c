@@ -96,7 +96,7 @@ static bool read_cell(Reader *reader, ValueKind kind, int64_t row, int64_t colum
 {
     Matrix *matrix = reader->matrix;
     int64_t width = matrix->columns;
-    Span fields[2] = {0};
+    Span fields[2] = {};
     for (int i = 0; i <= (kind == PAIRED_VALUES); i++)
         scan_next_field(&reader->scanner, &fields[i]); /* they have been counted */
     if (!read_into(reader, kind, fields, "a finite number", cells, row * width + column))
@@ -116,9 +116,9 @@ static bool read_array(Reader *reader, ValueKind kind, int64_t declared)
     for (Span field; scan_next_field(&ahead, &field);)
         found++;
     if (found % parts)
-        return fail_at(reader, NULL, "a complex number lacks its imaginary part");
+        return fail_at(reader, nullptr, "a complex number lacks its imaginary part");
     double *cells =
-        check_entry_count(reader, declared, found / parts) ? reserve_cells(reader) : NULL;
+        check_entry_count(reader, declared, found / parts) ? reserve_cells(reader) : nullptr;
     for (int64_t column = 0; cells && found && column < matrix->columns; column++) {
         int64_t top =
             matrix->symmetry == GENERAL ? 0 : column + (matrix->symmetry == SKEW_SYMMETRIC);
@@ -131,7 +131,7 @@ static bool read_array(Reader *reader, ValueKind kind, int64_t declared)
 
 bool read_matrix_market(Reader *reader)
 {
-    Banner banner = {0};
+    Banner banner = {};
     int64_t declared = 0;
     if (!read_banner(reader, &banner) || !read_sizes(reader, banner, &declared))
         return false;

@@ -95,7 +95,7 @@ bool nodes_spell_out(Nodes *nodes, Error *error)
     Nodes numbers = *nodes;
     char room[NUMBER_ROOM];
     bool spelled = true;
-    *nodes = (Nodes){0};
+    *nodes = (Nodes){};
     for (int64_t node = 0; spelled && node < numbers.count; node++)
         spelled = node_add(nodes, span_of(node_label(&numbers, node, room)), error) >= 0;
     nodes_free(&numbers);
@@ -148,10 +148,10 @@ static int compare_names(const void *first, const void *second)
 int32_t *nodes_sort(Nodes *nodes, Error *error)
 {
     char **sorted = io_allocate(nodes->slot_count / 2, sizeof *sorted, error);
-    int32_t *positions = sorted ? io_allocate(nodes->count, sizeof *positions, error) : NULL;
+    int32_t *positions = sorted ? io_allocate(nodes->count, sizeof *positions, error) : nullptr;
     if (!positions) {
         free(sorted);
-        return NULL;
+        return nullptr;
     }
     memcpy(sorted, nodes->names, nodes->count * sizeof *sorted);
     qsort(sorted, nodes->count, sizeof *sorted, compare_names);
@@ -172,5 +172,5 @@ void nodes_free(Nodes *nodes)
     free(nodes->names);
     free(nodes->ids);
     free(nodes->slots);
-    *nodes = (Nodes){0};
+    *nodes = (Nodes){};
 }

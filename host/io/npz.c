@@ -22,17 +22,17 @@ static bool load(const Npz *npz, const char *name, char kind, int axes, Array *a
     const Reader *reader = npz->reader;
     const Member *member = archive_find(npz->archive, name);
     if (!member)
-        return fail_at(reader, NULL, "expected %s in a sparse matrix", name);
+        return fail_at(reader, nullptr, "expected %s in a sparse matrix", name);
     if (!npy_parse(reader->matrix->name, bytes_span(&member->bytes), array, reader->error))
         return false;
     char found = array->kind == 'u' ? 'i' : array->kind;
     return (array->axes == axes && (kind ? found == kind : found != 'S')) ||
-           fail_at(reader, NULL, "%s has the wrong type or number of axes", name);
+           fail_at(reader, nullptr, "%s has the wrong type or number of axes", name);
 }
 
 static bool fail_to_fit(const Npz *npz)
 {
-    return fail_at(npz->reader, NULL, "the index arrays do not fit the shape and the data");
+    return fail_at(npz->reader, nullptr, "the index arrays do not fit the shape and the data");
 }
 
 /* Indices are doubles until they are known to be in range. */
@@ -124,10 +124,10 @@ static bool read_shape(const Npz *npz)
     if (!load(npz, "shape.npy", 'i', 1, &shape))
         return false;
     if (shape.shape[0] != 2)
-        return fail_at(npz->reader, NULL, "expected 2 axes, found %ld", shape.shape[0]);
+        return fail_at(npz->reader, nullptr, "expected 2 axes, found %ld", shape.shape[0]);
     double rows = array_at(&shape, 0), columns = array_at(&shape, 1);
     if (fmin(rows, columns) < 0 || fmax(rows, columns) > MOST_NODES)
-        return fail_at(npz->reader, NULL, "expected from 0 to %d nodes", MOST_NODES);
+        return fail_at(npz->reader, nullptr, "expected from 0 to %d nodes", MOST_NODES);
     npz->reader->matrix->rows = (int64_t)rows;
     npz->reader->matrix->columns = (int64_t)columns;
     return true;
@@ -142,7 +142,7 @@ bool read_sparse_npz(Reader *reader, const Archive *archive)
     Span name = {format.data, format.data + format.width};
     int scheme = span_among(name, "coo|csr|csc|bsr|dia");
     if (scheme < 0)
-        return fail_at(reader, NULL, "the sparse scheme '%.*s' is unknown", SHOWN(name));
+        return fail_at(reader, nullptr, "the sparse scheme '%.*s' is unknown", SHOWN(name));
     if (!load(&npz, "data.npy", 0, scheme == BSR ? 3 : 1 + (scheme == DIA), &npz.data) ||
         !matrix_reserve(reader->matrix, array_size(&npz.data), true, reader->error))
         return false;

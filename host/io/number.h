@@ -5,7 +5,7 @@
 
 #include "io/span.h"
 
-_Static_assert(LDBL_MANT_DIG >= 64 && LDBL_MAX_10_EXP > 400, "long double must be the wider type");
+static_assert(LDBL_MANT_DIG >= 64 && LDBL_MAX_10_EXP > 400, "long double must be the wider type");
 
 enum {
     LONGEST_NUMBER = 1100, /* digits read; the exact expansion of any double has fewer */
@@ -22,7 +22,7 @@ typedef struct {
 } Number;
 
 /* Reads a finite decimal or percentage from the front of the text and returns where it ends, or
- * NULL. `mark` is accepted as well as a point. */
+ * null. `mark` is accepted as well as a point. */
 const char *number_scan(Span text, char mark, Number *number);
 
 /* The whole text as a decimal with a point or a comma, a percentage, or a fraction such as 1/3. */

@@ -52,7 +52,7 @@ static bool take_exponent(Span *text, Decimal *decimal)
     if (!take(text, 'e') && !take(text, 'E'))
         return true;
     bool negative = take_minus(text);
-    Decimal power = {0};
+    Decimal power = {};
     if (!take_digits(text, &power))
         return false;
     bool huge = power.overflowed || power.digits > BEYOND_ANY_DOUBLE;
@@ -69,7 +69,7 @@ static double round_slowly(Span digits, int64_t exponent)
             *out++ = *at;
     *out++ = 'e';
     *print_integer(out, exponent) = '\0';
-    return strtod(text, NULL);
+    return strtod(text, nullptr);
 }
 
 static double round_decimal(Decimal decimal)
@@ -98,7 +98,7 @@ const char *number_scan(Span text, char mark, Number *number)
     decimal.text.end = text.at;
     if (count == 0 || count > LONGEST_NUMBER || (number->mark == ',' && decimal.exponent == 0) ||
         !take_exponent(&text, &decimal))
-        return NULL;
+        return nullptr;
     if (take(&text, '%'))
         decimal.exponent -= 2;
     double size = round_decimal(decimal);
@@ -107,7 +107,7 @@ const char *number_scan(Span text, char mark, Number *number)
     number->rest = 0;
     if (size >= EXACT_LIMIT && number->integer && !decimal.overflowed)
         number->rest = (negative ? -1 : 1) * (int)(int64_t)(decimal.digits - (uint64_t)size);
-    return isfinite(size) ? text.at : NULL;
+    return isfinite(size) ? text.at : nullptr;
 }
 
 /* French and German spreadsheets put a space, often a no-break one, before the sign. */
@@ -128,7 +128,7 @@ bool number_parse(Span text, Number *number)
         return rest.at;
     if (span_is(rest, " %|\u00a0%|\u202f%"))
         return parse_spaced_percentage((Span){text.at, rest.at}, number);
-    Number divisor = {0};
+    Number divisor = {};
     if (!number->integer || !take(&rest, '/') || number_scan(rest, '.', &divisor) != rest.end ||
         !divisor.integer || divisor.value <= 0)
         return false;
@@ -144,7 +144,7 @@ bool is_number(Span text)
 
 int64_t number_count(Span text)
 {
-    Decimal decimal = {0};
+    Decimal decimal = {};
     if (!take_digits(&text, &decimal) || text.at != text.end)
         return -1;
     return decimal.overflowed || decimal.digits > INT64_MAX ? INT64_MAX : (int64_t)decimal.digits;

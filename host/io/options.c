@@ -11,7 +11,7 @@ static inline bool is_allowed(const ReadOptions *options, double value)
 
 static bool fail_on_value(const Reader *reader, double value, int64_t row, int64_t column)
 {
-    return fail_at(reader, NULL, "row %ld, column %ld (counting from 1) holds %g; %s", row + 1,
+    return fail_at(reader, nullptr, "row %ld, column %ld (counting from 1) holds %g; %s", row + 1,
                    column + 1, value,
                    isfinite(value) ? "a walk cannot take that, but --unweighted ignores weights"
                                    : "expected a finite number");
@@ -22,7 +22,7 @@ static bool check_type(const Reader *reader)
     const ReadOptions *options = reader->options;
     return !has_two_parts(reader->matrix->type) || options->unweighted ||
            options->purpose != FOR_WALK ||
-           fail_at(reader, NULL,
+           fail_at(reader, nullptr,
                    "a walk cannot take complex weights; --unweighted ignores weights");
 }
 
@@ -64,7 +64,7 @@ static bool make_sparse(const Reader *reader)
 {
     Matrix *matrix = reader->matrix;
     if (matrix_count(matrix) > 1)
-        return fail_at(reader, NULL, "expected one graph, found a stack of %ld matrices",
+        return fail_at(reader, nullptr, "expected one graph, found a stack of %ld matrices",
                        matrix_count(matrix));
     return matrix_make_sparse(matrix, matrix->symmetry != GENERAL, reader->error);
 }
@@ -115,7 +115,7 @@ static bool settle_entries(const Reader *reader)
     Matrix *matrix = reader->matrix;
     if (reader->options->unweighted) {
         free(matrix->values);
-        matrix->values = NULL;
+        matrix->values = nullptr;
         matrix->integers = true;
         matrix->type = has_two_parts(matrix->type) ? MATPOW_F64 : matrix->type;
     }

@@ -19,7 +19,7 @@
 static char draft[PATH_MAX + 64];
 static volatile sig_atomic_t drafting;
 
-static void remove_draft(void)
+static void remove_draft()
 {
     if (drafting)
         unlink(draft);
@@ -33,12 +33,12 @@ static void end_by_signal(int number)
     raise(number);
 }
 
-static void guard_draft(void)
+static void guard_draft()
 {
     static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU};
     for (int i = 0; i < LENGTH(signals); i++) {
         struct sigaction current;
-        if (sigaction(signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+        if (sigaction(signals[i], nullptr, &current) == 0 && current.sa_handler == SIG_DFL)
             signal(signals[i], end_by_signal);
     }
     signal(SIGXFSZ, SIG_IGN); /* the write fails instead, with a reason to report */
@@ -101,7 +101,7 @@ bool output_check_room(const char *path, double bytes, Error *error)
 static FILE *open_draft(const Target *target)
 {
     guard_draft();
-    snprintf(draft, sizeof draft, "%s/.matpow-%d-%lx", target->folder, getpid(), time(NULL));
+    snprintf(draft, sizeof draft, "%s/.matpow-%d-%lx", target->folder, getpid(), time(nullptr));
     drafting = true;
     FILE *file = fopen(draft, "wxe");
     if (!file && errno == EEXIST)

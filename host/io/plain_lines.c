@@ -42,7 +42,7 @@ static inline const char *scan_id(const char *at, uint64_t *id)
     uint64_t not_digits = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
     int length = not_digits ? __builtin_ctzll(not_digits) / 8 : 8;
     if (length == 0 || (*at == '0' && length > 1))
-        return NULL;
+        return nullptr;
     word <<= 64 - 8 * length;
     word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
     word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
@@ -60,15 +60,15 @@ static inline const char *skip_padding(const char *at, char separator)
     return at;
 }
 
-/* The start of the next field, or NULL if no separator comes first. */
+/* The start of the next field, or null if no separator comes first. */
 static inline const char *scan_separator(const char *at, char separator)
 {
     if (*at == separator && is_digit(at[1]))
         return at + 1;
     const char *next = skip_padding(at, separator);
     if (separator == ' ')
-        return next > at ? next : NULL;
-    return *next == separator ? skip_padding(next + 1, separator) : NULL;
+        return next > at ? next : nullptr;
+    return *next == separator ? skip_padding(next + 1, separator) : nullptr;
 }
 
 /* Past the line's end. A quote in an ignored column might hide that end. */
@@ -78,10 +78,10 @@ static inline const char *scan_line_end(const char *at, const Rules *rules)
         return at + 1;
     const char *next = skip_padding(at, rules->separator);
     if (!is_line_end(*next) && !(rules->more_columns && scan_separator(at, rules->separator)))
-        return NULL;
+        return nullptr;
     for (; !is_line_end(*next); next++)
         if (*next == '"')
-            return NULL;
+            return nullptr;
     return next + 1 + (next[0] == '\r' && next[1] == '\n');
 }
 
@@ -92,7 +92,7 @@ static inline const char *scan_number(const char *at, const Rules *rules, Piece 
         !(at = number_scan((Span){at, piece->text.end}, '.', number)) ||
         (number->value < 0 && !rules->negatives) ||
         (number->integer ? fabs(number->value) >= rules->too_long : rules->weights == WHOLE_VALUES))
-        return NULL;
+        return nullptr;
     piece->not_integer |= !number->integer;
     piece->has_point |= number->mark != 0;
     return at;
@@ -104,28 +104,28 @@ static const char *scan_weight(const char *at, const Rules *rules, Piece *piece,
     bool paired = rules->weights == PAIRED_VALUES;
     if (!(at = scan_number(at, rules, piece, &number)) ||
         (paired && !(at = scan_number(at, rules, piece, &imaginary))))
-        return NULL;
+        return nullptr;
     rules->values[entry] = number.value;
     if (rules->rests)
         rules->rests[entry] = paired ? imaginary.value : number.rest;
     else if (number.rest && rules->needs_rests)
         piece->lacks_rests = true;
-    return piece->lacks_rests ? NULL : at;
+    return piece->lacks_rests ? nullptr : at;
 }
 
 static inline const char *scan_ends(const char *at, const Rules *rules, int32_t *from, int32_t *to)
 {
     uint64_t row, column;
     if (rules->tag && (*at != rules->tag || !(at = scan_separator(at + 1, rules->separator))))
-        return NULL;
+        return nullptr;
     if (!(at = scan_id(at, &row)) || !(at = scan_separator(at, rules->separator)) ||
         !(at = scan_id(at, &column)))
-        return NULL;
+        return nullptr;
     row -= rules->first_id;
     column -= rules->first_id;
     *from = (int32_t)row;
     *to = (int32_t)column;
-    return row < rules->rows && column < rules->columns ? at : NULL;
+    return row < rules->rows && column < rules->columns ? at : nullptr;
 }
 
 static void read_piece(Rules rules, Piece *shared, const Matrix *matrix)

@@ -1,7 +1,6 @@
 /* One of several parts of a file, for processes that read it together. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A file with a line of numbers for each entry is read only in part, and a .npy is left as a view

@@ -21,7 +21,7 @@ static bool read_npy(Reader *reader)
     if (!npy_parse(matrix->name, bytes_span(&reader->bytes), &array, reader->error))
         return false;
     if (array.kind == 'S' || array.axes < 1 || array.axes > 3)
-        return fail_at(reader, NULL, "expected a matrix of numbers or a stack of them, found %s",
+        return fail_at(reader, nullptr, "expected a matrix of numbers or a stack of them, found %s",
                        array.kind == 'S' ? "strings"
                        : array.axes      ? "4 axes"
                                          : "one number");
@@ -35,7 +35,7 @@ static bool read_npy(Reader *reader)
     matrix->rows = matrix->dense.shape[1];
     matrix->columns = matrix->dense.shape[2];
     matrix->storage = reader->bytes;
-    reader->bytes = (Bytes){0};
+    reader->bytes = (Bytes){};
     adopt_type(matrix, &array);
     describe(reader, ".npy array of %c%d", array.kind, 8 * array.width);
     if (reader->options->portion)
@@ -47,8 +47,8 @@ static bool read_npy(Reader *reader)
 static bool unpack(Reader *reader, bool *done)
 {
     const char *name = reader->matrix->name;
-    Archive archive = {0};
-    Member *member = NULL;
+    Archive archive = {};
+    Member *member = nullptr;
     bool unpacked = archive_unpack(name, bytes_span(&reader->bytes), &archive, reader->error);
     *done = unpacked && is_sparse_npz(&archive);
     if (*done)
@@ -60,7 +60,7 @@ static bool unpack(Reader *reader, bool *done)
                  packing_of(bytes_span(&reader->bytes)));
         bytes_free(&reader->bytes);
         reader->bytes = member->bytes;
-        member->bytes = (Bytes){0};
+        member->bytes = (Bytes){};
     }
     archive_release(&archive);
     return unpacked;
@@ -71,7 +71,7 @@ static bool unpack_all(Reader *reader, bool *done)
     *done = false;
     for (int layer = 0; !*done && packing_of(bytes_span(&reader->bytes)); layer++) {
         if (layer == MOST_LAYERS)
-            return fail_at(reader, NULL, "it is damaged, or archives nest more than %d deep",
+            return fail_at(reader, nullptr, "it is damaged, or archives nest more than %d deep",
                            MOST_LAYERS);
         if (!unpack(reader, done))
             return false;
@@ -125,7 +125,7 @@ static bool read_labels(const char *path, Nodes *labels, Error *error)
     bool read = bytes_load(path, &reader.bytes, error) && begin_text(&reader);
     for (Span line; read && scan_line(&reader.scanner, &line);)
         read = add_label(&reader, line, labels);
-    read = read && (labels->count || fail_at(&reader, NULL, "expected a node on each line"));
+    read = read && (labels->count || fail_at(&reader, nullptr, "expected a node on each line"));
     bytes_free(&reader.bytes);
     return read;
 }
@@ -134,22 +134,22 @@ static bool check_square(const Reader *reader)
 {
     const Matrix *matrix = reader->matrix;
     if (matrix->rows != matrix->columns)
-        return fail_at(reader, NULL, "the matrix is %ld x %ld, which is not square", matrix->rows,
-                       matrix->columns);
+        return fail_at(reader, nullptr, "the matrix is %ld x %ld, which is not square",
+                       matrix->rows, matrix->columns);
     return (matrix->rows > 0 && matrix_count(matrix) > 0) ||
-           fail_at(reader, NULL, "expected a matrix or edges, found no data");
+           fail_at(reader, nullptr, "expected a matrix or edges, found no data");
 }
 
 static bool label_nodes(Reader *reader)
 {
     Matrix *matrix = reader->matrix;
     if (reader->listed.count && reader->listed.count != matrix->rows)
-        return fail_at(reader, NULL, "it has %ld nodes, and %s names %ld", matrix->rows,
+        return fail_at(reader, nullptr, "it has %ld nodes, and %s names %ld", matrix->rows,
                        input_name(reader->options->nodes), reader->listed.count);
     if (reader->listed.count) {
         nodes_free(&matrix->nodes);
         matrix->nodes = reader->listed;
-        reader->listed = (Nodes){0};
+        reader->listed = (Nodes){};
     }
     matrix->nodes.count = matrix->rows;
     if (matrix->nodes.twins[0])
@@ -179,7 +179,7 @@ bool matrix_parse(const char *name, Bytes bytes, const ReadOptions *options, Mat
 
 bool matrix_read(const char *path, const ReadOptions *options, Matrix *matrix, Error *error)
 {
-    Bytes bytes = {0};
+    Bytes bytes = {};
     if (bytes_load(path, &bytes, error))
         return matrix_parse(input_name(path), bytes, options, matrix, error);
     bytes_free(&bytes);

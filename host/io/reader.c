@@ -125,7 +125,7 @@ static bool is_exact_integer(Span field, Value value)
 static bool read_declared_value(Reader *reader, ValueKind kind, const Span *fields,
                                 const char *what, Value *value)
 {
-    Value second = {0};
+    Value second = {};
     if (!read_value(reader, fields[0], what, value) ||
         (kind == PAIRED_VALUES && !read_value(reader, fields[1], "an imaginary part", &second)))
         return false;
@@ -154,7 +154,7 @@ bool read_into(Reader *reader, ValueKind kind, const Span *fields, const char *w
 {
     if (kind != PAIRED_VALUES && read_plain(reader, kind == WHOLE_VALUES, fields, &doubles[place]))
         return true;
-    Value value = {0};
+    Value value = {};
     return read_declared_value(reader, kind, fields, what, &value) &&
            value_store(doubles, &reader->matrix->rests, place, value, reader->error);
 }

@@ -23,16 +23,16 @@ typedef struct Reader {
 
 int64_t line_number(const Reader *reader, const char *at);
 
-/* Bad input on the line that holds `at` or, if that is NULL, in the file as a whole. */
-__attribute__((format(printf, 3, 4))) void reader_error(const Reader *reader, const char *at,
-                                                        const char *format, ...);
+/* Bad input on the line that holds `at` or, if that is null, in the file as a whole. */
+[[gnu::format(printf, 3, 4)]] void reader_error(const Reader *reader, const char *at,
+                                                const char *format, ...);
 #define fail_at(...) (reader_error(__VA_ARGS__), false)
 
 /* Adds a clause to the account of how the file was read. */
-__attribute__((format(printf, 2, 3))) void describe(const Reader *reader, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void describe(const Reader *reader, const char *format, ...);
 
 /* Says what the file may have meant otherwise. The first of these is kept. */
-__attribute__((format(printf, 2, 3))) void caution(const Reader *reader, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void caution(const Reader *reader, const char *format, ...);
 
 /* Points the scanner at the bytes, if they are text. */
 bool begin_text(Reader *reader);
@@ -105,7 +105,7 @@ typedef struct {
     bool labelled;  /* rows begin with their names */
     int64_t rows, width;
     Record shortest;
-    const char *footnote; /* text under the rows, or NULL */
+    const char *footnote; /* text under the rows, or null */
     bool totals;          /* the last column holds those */
 } Layout;
 

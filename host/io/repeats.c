@@ -32,8 +32,8 @@ static int64_t count_in_sorted(const Matrix *matrix)
     const int32_t *from = matrix->from, *to = matrix->to;
     int64_t repeats = 0;
     int rows_fall = 0, columns_fall = 0;
-#pragma omp parallel for reduction(+ : repeats) reduction(| : rows_fall, columns_fall)            \
-    if (matrix->entries > MANY)
+#pragma omp parallel for reduction(+ : repeats)                                                    \
+    reduction(| : rows_fall, columns_fall) if (matrix->entries > MANY)
     for (int64_t start = 1; start < matrix->entries; start += BLOCK) {
         int64_t end = rows_fall && columns_fall ? start : smaller(start + BLOCK, matrix->entries);
         int equal = 0;
@@ -118,8 +118,8 @@ static bool count_in_piles(const Piles *piles, Error *error)
     deal(piles, true);
     int64_t repeats = 0;
     int failures = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : repeats, failures)                       \
-    if (piles->matrix->entries > MANY)
+#pragma omp parallel for schedule(dynamic)                                                         \
+    reduction(+ : repeats, failures) if (piles->matrix->entries > MANY)
     for (int pile = 0; pile < 1 << piles->bits; pile++) {
         int64_t start = pile_start(piles, pile);
         int64_t found = supersede(piles->keys + start, pile_start(piles, pile + 1) - start);
@@ -134,7 +134,7 @@ static bool fail_on_repeat(const Reader *reader, int64_t entry)
 {
     const Matrix *matrix = reader->matrix;
     Scanner scanner = reader->first_entry;
-    Record record = {0};
+    Record record = {};
     for (int64_t i = 0; scanner.at && i <= entry; i++)
         scan_record(&scanner, &record);
     char from[NUMBER_ROOM], to[NUMBER_ROOM];

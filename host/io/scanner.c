@@ -62,7 +62,7 @@ static bool begins_comment(const Scanner *scanner, const char *at)
            span_starts((Span){at, scanner->end}, "```");
 }
 
-/* Stops at the start of a line with something on it, and returns that something, or NULL. */
+/* Stops at the start of a line with something on it, and returns that something, or null. */
 static const char *skip_empty_lines(Scanner *scanner)
 {
     for (const char *at = scanner->at; at < scanner->end; at++) {
@@ -74,7 +74,7 @@ static const char *skip_empty_lines(Scanner *scanner)
             return at;
     }
     scanner->at = scanner->end;
-    return NULL;
+    return nullptr;
 }
 
 /* The "|---|:-:|" under the header of a Markdown table. */
@@ -111,7 +111,7 @@ bool scan_to_record(Scanner *scanner)
 static const char *closing_quote(const Scanner *scanner, const char *at)
 {
     if (at == scanner->end || *at != '"')
-        return NULL;
+        return nullptr;
     while ((at = memchr(at + 1, '"', scanner->end - at - 1))) {
         if (at + 1 == scanner->end || at[1] != '"')
             break;
@@ -119,7 +119,7 @@ static const char *closing_quote(const Scanner *scanner, const char *at)
     }
     bool closes =
         at && (ends_field(scanner, at + 1) || ends_field(scanner, skip_padding(scanner, at + 1)));
-    return closes ? at : NULL;
+    return closes ? at : nullptr;
 }
 
 static void pass_separator(Scanner *scanner, const char *at)

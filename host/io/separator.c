@@ -68,7 +68,7 @@ static bool splits_a_header(Scanner scanner, char separator)
 {
     Record header, next;
     split_by(split_by(scanner, separator, &header), separator, &next);
-    return header.width == next.width && name_columns(&header, &(EntryFormat){0});
+    return header.width == next.width && name_columns(&header, &(EntryFormat){});
 }
 
 /* Records vote, and later ones count for more, since a title may hold anything. */
@@ -76,7 +76,7 @@ char guess_separator(Scanner scanner)
 {
     if (splits_a_header(scanner, ','))
         return ',';
-    int votes[LENGTH(separators)] = {0}, best = strlen(separators) - 1;
+    int votes[LENGTH(separators)] = {}, best = strlen(separators) - 1;
     for (int weight = 1; weight <= SAMPLE && scan_to_record(&scanner); weight++) {
         int choice = scan_separator(&scanner);
         if (choice >= 0 && (votes[choice] += weight) > votes[best])

@@ -1,7 +1,6 @@
 /* A run of bytes inside a file. Letters and digits are ASCII's, whatever the locale. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

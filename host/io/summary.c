@@ -41,7 +41,7 @@ static void summarise_dense(const Matrix *matrix, bool transposed, Summary *summ
     bool pairs = has_two_parts(matrix->type);
     for (int64_t layer = 0; layer < matrix_count(matrix); layer++)
         for (int64_t i = 0; i < matrix->rows; i++) {
-            Row row = {0};
+            Row row = {};
             for (int64_t j = 0; j < matrix->rows; j++) {
                 int64_t down = transposed ? j : i, across = transposed ? i : j;
                 double cell = pairs ? size_of(matrix_whole_cell(matrix, layer, down, across))

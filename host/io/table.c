@@ -104,7 +104,7 @@ static bool check_shape(const Reader *reader, const Layout *layout)
                        fewest);
     return missing == 0 ||
            (missing > 0 && missing <= MOST_MISSING && layout->headed && layout->labelled) ||
-           fail_at(reader, NULL,
+           fail_at(reader, nullptr,
                    "a table of %ld rows and %ld columns is not square; if each line is an edge, "
                    "say --format edges",
                    layout->rows, columns);
@@ -116,7 +116,7 @@ static bool check_rows(const Reader *reader, const bool *seen, bool rates)
     const Matrix *matrix = reader->matrix;
     for (int64_t node = 0; node < matrix->rows; node++)
         if (!seen[node] && !(rates && is_final_state(span_of(matrix->nodes.names[node]))))
-            return fail_at(reader, NULL,
+            return fail_at(reader, nullptr,
                            "the column '%.40s' has no row; take it out, or add one (if nothing "
                            "leaves that state, with all its weight in its own column)",
                            matrix->nodes.names[node]);
@@ -133,8 +133,8 @@ bool read_table(Reader *reader, const Layout *found)
         layout.headed ? matrix->nodes.count : layout.width - layout.labelled;
     if (layout.footnote)
         describe(reader, "a footnote on line %ld", line_number(reader, layout.footnote));
-    double *cells = check_shape(reader, &layout) ? reserve_cells(reader) : NULL;
-    bool *seen = cells ? io_allocate(matrix->rows, sizeof *seen, reader->error) : NULL;
+    double *cells = check_shape(reader, &layout) ? reserve_cells(reader) : nullptr;
+    bool *seen = cells ? io_allocate(matrix->rows, sizeof *seen, reader->error) : nullptr;
     bool read = seen && read_rows(reader, &layout, cells, seen) &&
                 check_rows(reader, seen, settle_rates(reader, &layout, cells, seen));
     free(seen);

@@ -16,7 +16,7 @@ bool rests_begin(Rests *rests, bool imaginary, Error *error)
 void rests_free(Rests *rests)
 {
     free(rests->data);
-    rests->data = NULL;
+    rests->data = nullptr;
     rests->imaginary = false;
 }
 
@@ -53,7 +53,7 @@ static bool parse_complex(Span text, Literal *literal)
     if (span_size(text) < 2 || !span_is((Span){text.end - 1, text.end}, "i|j"))
         return false;
     text.end--;
-    Number real = {0}, imaginary;
+    Number real = {}, imaginary;
     const char *end = number_scan(text, ',', &imaginary);
     if (end && end < text.end && (*end == '+' || *end == '-')) {
         real = imaginary;

@@ -14,7 +14,7 @@ typedef struct {
 
 /* What the doubles leave out: imaginary parts, or else what long integers lost to rounding. */
 typedef struct {
-    double *data; /* NULL while that is nothing */
+    double *data; /* null while that is nothing */
     int64_t room; /* how many doubles they belong to */
     bool imaginary;
 } Rests;

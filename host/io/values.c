@@ -12,11 +12,11 @@ static const char *fit_integer(CellOptions options, bool integers, Value *value)
     if (!integers && fabsl(value->real) >= EXACT_LIMIT)
         return "may have lost digits, being a float from 2^53 on; --mod takes only integers";
     if (value->real >= -0x1p63L && value->real < 0x1p63L)
-        return NULL;
+        return nullptr;
     if (!options.modulus)
         return "does not fit in int64; --dtype f64 rounds it, and --mod reduces it";
     value->real = fmodl(value->real, options.modulus);
-    return NULL;
+    return nullptr;
 }
 
 inline const char *value_fit(CellOptions options, bool integers, Value *value)
@@ -31,7 +31,7 @@ inline const char *value_fit(CellOptions options, bool integers, Value *value)
     double most = has_short_floats(options.type) ? FLT_MAX : DBL_MAX;
     if ((fabsl(value->real) > most && isfinite(value->real)) || fabs(value->imaginary) > most)
         return "is too large for the type of the arithmetic";
-    return NULL;
+    return nullptr;
 }
 
 static bool fail_on_entry(const Matrix *matrix, int64_t row, int64_t column, const char *problem,
@@ -102,7 +102,7 @@ const void *matrix_cells(Matrix *matrix, CellOptions options, Error *error)
                                     (layer * matrix->rows + row) * matrix->rows, error);
     matrix_set_cells(matrix, cells, type_width(options.type));
     matrix->dense.kind = array_kind(options.type);
-    return converted ? cells : NULL;
+    return converted ? cells : nullptr;
 }
 
 static bool convert_entries(Matrix *matrix, CellOptions options, long double *sums, Error *error)

@@ -44,7 +44,7 @@ bool vectors_read_for(const ReadOptions *options, double one, const char *given,
         return vectors_load(options, given, nodes, use, vectors, error);
     if (strcmp(given, "uniform") == 0)
         return merge_listed(vectors, options->exotic ? one : 1 / (double)nodes->count, error);
-    Error unlisted = {0};
+    Error unlisted = {};
     if (vectors_list(given, nodes, vectors, &unlisted))
         return use == ROW_VECTORS || merge_listed(vectors, 0, error);
     vectors_free(vectors);
@@ -58,7 +58,7 @@ bool vectors_read_for(const ReadOptions *options, double one, const char *given,
 bool vectors_read(const char *given, const Nodes *nodes, VectorUse use, Vectors *vectors,
                   Error *error)
 {
-    return vectors_read_for(&(ReadOptions){0}, 1, given, nodes, use, vectors, error);
+    return vectors_read_for(&(ReadOptions){}, 1, given, nodes, use, vectors, error);
 }
 
 bool vectors_lengthen(Vectors *vectors, int64_t length, Error *error)
@@ -82,5 +82,5 @@ void vectors_free(Vectors *vectors)
     free(vectors->values);
     free(vectors->listed);
     rests_free(&vectors->rests);
-    *vectors = (Vectors){0};
+    *vectors = (Vectors){};
 }

@@ -16,7 +16,7 @@ typedef struct {
     int32_t *listed;     /* or the node of each unit vector */
     bool batched;        /* they have an axis of their own, even if there is only one */
     bool integers;       /* as Matrix has it */
-    const char *caution; /* something that the file may have meant otherwise, or NULL */
+    const char *caution; /* something that the file may have meant otherwise, or null */
     bool pairs;          /* they are complex */
     Rests rests;         /* of the values */
 } Vectors;

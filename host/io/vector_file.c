@@ -15,7 +15,7 @@ typedef struct {
 
 static bool reserve_vectors(const Loader *loader, int64_t count)
 {
-    double *values = NULL;
+    double *values = nullptr;
     Error *error = loader->reader.error;
     if (io_has_room((double)count * (double)loader->nodes->count * sizeof *values, error))
         values = io_allocate(count * loader->nodes->count, sizeof *values, error);
@@ -34,7 +34,7 @@ static bool reserve_block(Loader *loader, int64_t rows, int64_t columns)
     bool rows_wanted = loader->use != COLUMN_VECTORS;
     bool as_wanted = (rows_wanted ? columns : rows) == n && rows * columns > 0;
     if (!as_wanted && !(smaller(rows, columns) == 1 && larger(rows, columns) == n))
-        return fail_at(&loader->reader, NULL,
+        return fail_at(&loader->reader, nullptr,
                        "expected a %s for each of %ld nodes, found %ld x %ld",
                        rows_wanted ? "column" : "row", n, rows, columns);
     loader->in_rows = rows_wanted == as_wanted;
@@ -53,7 +53,7 @@ static bool add_value(const Loader *loader, int64_t row, int64_t column, Value v
     if (!value_is(before, reader->options->zero)) {
         value = (Value){before.real + value.real, before.imaginary + value.imaginary};
         if (reader->options->exotic || (reader->options->modulus && fabsl(value.real) >= 0x1p64L))
-            return fail_at(reader, NULL, "node %.60s is given twice in one vector",
+            return fail_at(reader, nullptr, "node %.60s is given twice in one vector",
                            node_label(loader->nodes, node, room));
     }
     return value_store(vectors->values, &vectors->rests, place, value, reader->error);
@@ -63,7 +63,7 @@ static bool copy_matrix(Loader *loader)
 {
     const Matrix *matrix = loader->reader.matrix;
     if (matrix->stacked)
-        return fail_at(&loader->reader, NULL, "expected one or two axes, found three");
+        return fail_at(&loader->reader, nullptr, "expected one or two axes, found three");
     if (!reserve_block(loader, matrix->rows, matrix->columns))
         return false;
     for (int64_t row = 0; matrix->dense.data && row < matrix->rows; row++)
@@ -179,7 +179,7 @@ static bool read_text(Loader *loader)
     if (!(keyed ? reserve_vectors(loader, block.width - 1)
                 : reserve_block(loader, block.rows, block.width)))
         return false;
-    Scanner header = {0};
+    Scanner header = {};
     if (loader->in_rows && block.header.count && block.width > 1) {
         if (block.header.width != block.width)
             return fail_at(reader, block.header.start.at, "expected a node above each column");
@@ -212,14 +212,14 @@ static bool check_vector(const Loader *loader, int64_t index)
         bool allowed =
             exotic ? !isnan(value.real) : isfinite(value.real) && isfinite(value.imaginary);
         if (!allowed || (weights && values[node] < 0))
-            return fail_at(&loader->reader, NULL, "expected %s for node %.60s, found %g",
+            return fail_at(&loader->reader, nullptr, "expected %s for node %.60s, found %g",
                            weights ? "a weight of 0 or more" : "a finite number",
                            node_label(loader->nodes, node, room),
                            isfinite(value.imaginary) ? values[node] : value.imaginary);
         any |= values[node] != 0;
     }
     return any || !weights ||
-           fail_at(&loader->reader, NULL, "every weight is 0 in vector %ld", index + 1);
+           fail_at(&loader->reader, nullptr, "every weight is 0 in vector %ld", index + 1);
 }
 
 bool vectors_load(const ReadOptions *options, const char *path, const Nodes *nodes, VectorUse use,
@@ -235,7 +235,7 @@ bool vectors_load(const ReadOptions *options, const char *path, const Nodes *nod
                 (declared ? copy_matrix(&loader) : read_text(&loader));
     vectors->pairs = has_two_parts(matrix.type);
     if (read && vectors->pairs && use == DISTRIBUTIONS)
-        read = fail_at(&loader.reader, NULL, "a walk cannot take complex weights");
+        read = fail_at(&loader.reader, nullptr, "a walk cannot take complex weights");
     for (int64_t i = 0; read && i < vectors->count; i++)
         read = check_vector(&loader, i);
     vectors->integers = matrix.integers;

@@ -14,7 +14,7 @@ typedef struct {
     int64_t query; /* that the ranks belong to, from 1; or 0 */
 } Job;
 
-/* Spells the items from `first` up to `end`, and returns where it stopped writing, or NULL for want
+/* Spells the items from `first` up to `end`, and returns where it stopped writing, or null for want
  * of memory. */
 typedef char *Speller(char *out, const Job *job, int64_t first, int64_t end);
 
@@ -35,7 +35,7 @@ static bool write_items(FILE *file, const Job *job, Speller *spell, int64_t coun
     int64_t items = larger(smaller(BLOCK_BYTES / item_bytes, divide_up(count, BLOCKS)), 1);
     int64_t held = smaller(2 * BLOCKS * items, round_up(count, items));
     char *text = io_allocate(held, item_bytes, error);
-    Span blocks[2][BLOCKS] = {0};
+    Span blocks[2][BLOCKS] = {};
     int cause = 0, starved = !text;
     for (int64_t round = 0; !starved && !cause && (round - 1) * BLOCKS * items < count; round++) {
 #pragma omp parallel for schedule(dynamic) reduction(| : starved) if (count > BLOCKS * items)
@@ -133,7 +133,7 @@ static char *spell_rows(char *out, const Job *job, int64_t first, int64_t end)
             *out++ = job->separator;
         }
         if (!(out = print_cell(out, cells, index, 0)))
-            return NULL;
+            return nullptr;
         *out++ = ++column == width ? '\n' : job->separator;
         if (column == width)
             column = 0, row++;

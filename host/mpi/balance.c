@@ -21,7 +21,7 @@ bool may_rescale(const matpow_power_job *job)
     matpow_semiring semiring;
     return job->type <= MATPOW_F32 && job->series == MATPOW_POWER &&
            longest_exponent(job) > LONGEST_WITHOUT_RESCALING &&
-           matpow_describe_semiring(job->semiring, &semiring, &(matpow_error){0}) && semiring.real;
+           matpow_describe_semiring(job->semiring, &semiring, &(matpow_error){}) && semiring.real;
 }
 
 static bool adds_up(Line line, double slack)

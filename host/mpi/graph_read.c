@@ -67,7 +67,7 @@ bool graph_read(Team *team, Graph *graph, Error *error)
     ReadOptions options = run->input;
     options.portion = &portion;
     double start = seconds_now();
-    Error problem = {0};
+    Error problem = {};
     bool read = matrix_read(team->request.file, &options, &run->matrix, &problem);
     if (ranks_any(portion.unusual || (portion.taken && run->matrix.dense.data)))
         return team_read_whole(team, error);

@@ -89,7 +89,7 @@ static void plan_deal(const Team *team, const Graph *graph, Ends ends, Deal *dea
         deal->places[i] = --deal->sent_at[deal->places[i]];
 }
 
-/* Takes over one of the entries' arrays, and returns what has arrived in its place, or NULL. */
+/* Takes over one of the entries' arrays, and returns what has arrived in its place, or null. */
 static void *deal_array(Team *team, const Deal *deal, void *array, MPI_Datatype type, Error *error)
 {
     int width;
@@ -167,7 +167,7 @@ static long double *sum_weights(Team *team, const int32_t *ends, Error *error)
     const Matrix *matrix = &team->run.matrix;
     long double *sums = io_allocate(matrix->rows, sizeof *sums, error);
     if (!team_agrees(team, sums, error))
-        return free(sums), NULL;
+        return free(sums), nullptr;
     for (int64_t i = 0; i < matrix->entries; i++)
         sums[ends[i]] += matrix_value(matrix, i);
     ranks_combine(sums, matrix->rows, MPI_LONG_DOUBLE, MPI_SUM);

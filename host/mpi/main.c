@@ -36,7 +36,7 @@ static const char *obstacle(const Request *request)
     for (int i = 0; i < LENGTH(obstacles); i++)
         if (obstacles[i].applies)
             return obstacles[i].what;
-    return NULL;
+    return nullptr;
 }
 
 /* Ranks that read different files would go different ways. A missing one is left to the reader. */
@@ -91,7 +91,7 @@ int main(int count, char **arguments)
     int threading;
     MPI_Init_thread(&count, &arguments, MPI_THREAD_SERIALIZED, &threading);
     Ranks ranks = ranks_meet();
-    Error error = {0};
+    Error error = {};
     Request request;
     request_parse(count, arguments, &request, &error);
     if (ranks_agree(&ranks, &error))

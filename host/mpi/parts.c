@@ -37,7 +37,7 @@ Parts parts_of(Team *team, Cells cells, int axis, const char *path)
         if (other != axis)
             *(other < axis ? &parts.tables : &parts.line_bytes) *= cells.axes[other].length;
     parts.share = share_of(&team->ranks, team->ranks.own, parts.lines);
-    parts.path = can_share(path) ? path : NULL;
+    parts.path = can_share(path) ? path : nullptr;
     return parts;
 }
 
@@ -72,7 +72,7 @@ static bool write_cells_at(const Parts *parts, int64_t first, int64_t count, con
     int64_t width = npy_width(&cells), place = parts->header_bytes + first * width;
     if (npy_width(&cells) == cell_width(&cells))
         return write_at(parts, place, data, count * width, error);
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     cells.data = data;
     FILE *memory = open_memstream(&bytes, &size);
@@ -132,7 +132,7 @@ static bool join_in(const Maker *maker, Draft draft, Error *error)
 static bool fill_draft(FILE *file, const void *what, Error *error)
 {
     const Maker *maker = what;
-    Draft draft = {0};
+    Draft draft = {};
     char link[32];
     snprintf(link, sizeof link, "/proc/self/fd/%d", fileno(file));
     put_npy_header(file, &maker->parts->cells);
@@ -152,7 +152,7 @@ static bool make_in_file(const Maker *maker, Error *error)
     bool done = first && output_check_room(parts->path, bytes, error) &&
                 output_write(parts->path, fill_draft, maker, error);
     if (!parts->header_bytes)
-        done = join_in(maker, (Draft){0}, error);
+        done = join_in(maker, (Draft){}, error);
     return team_agrees(parts->team, done, error);
 }
 
@@ -162,7 +162,7 @@ static bool make_in_memory(const Maker *maker, Error *error)
     Team *team = parts->team;
     int64_t each = parts->line_bytes, own = parts->share.count * each;
     int64_t all = is_first(&team->ranks) ? parts->lines * each : 0;
-    Error problem = {0};
+    Error problem = {};
     if (!(parts->whole = io_allocate(all, parts->tables, &problem)) ||
         !(parts->kept = io_allocate(own, parts->tables, &problem)))
         error_set(error, problem.status, "%s; with -o FILE.npy no rank holds all of the result",

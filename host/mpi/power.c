@@ -41,7 +41,7 @@ static bool read_matrix(Team *team, bool *settled, Error *error)
         return false;
     ReadOptions options = run->input;
     options.portion = &portion;
-    bool read = matrix_read(team->request.file, &options, &run->matrix, &(Error){0});
+    bool read = matrix_read(team->request.file, &options, &run->matrix, &(Error){});
     if (!read || !portion.taken || !run->matrix.dense.data || !can_read_in_part(team)) {
         matrix_free(&run->matrix);
         return run_read(run, error);
@@ -93,7 +93,7 @@ static bool make_layers(Parts *parts, void *state, Error *error)
     job.count = parts->share.count;
     int64_t bytes = job.count * parts->line_bytes;
     const void *input = matrix_cells(&run->matrix, order->options, error);
-    char *output = input ? io_allocate(job.exponent_count, bytes, error) : NULL;
+    char *output = input ? io_allocate(job.exponent_count, bytes, error) : nullptr;
     bool done = output && run_adopt(run, matpow_plan_power(run->context, &job, error)) &&
                 power_run(run, input, output, error);
     renumber_matrix(error, parts->share.first);
@@ -118,7 +118,7 @@ static bool power_of_stack(Parts *parts, PowerOrder *order, bool settled, Error 
 
 /* ---- One matrix ---- */
 
-/* What keeps this job from being squared in bands, or NULL. */
+/* What keeps this job from being squared in bands, or null. */
 static const char *obstacle_to_squaring(const matpow_power_job *job)
 {
     if (job->series == MATPOW_SUM)
@@ -129,7 +129,7 @@ static const char *obstacle_to_squaring(const matpow_power_job *job)
         return "squaring complex numbers";
     if (job->strategy.repeat > 1)
         return "squaring with --repeat";
-    return longest_exponent(job) < 2 ? "a power with no products" : NULL;
+    return longest_exponent(job) < 2 ? "a power with no products" : nullptr;
 }
 
 static bool is_told_to_step(const matpow_strategy *strategy)
@@ -196,7 +196,7 @@ static void look_past_int64(const Parts *parts, const matpow_power_job *job, Err
 {
     if (error->status == MATPOW_NO_ANSWER && job->type == MATPOW_I64 && !job->modulus &&
         !parts->path) {
-        *error = (Error){0};
+        *error = (Error){};
         decline(parts->team, "a result with integers past int64");
     }
 }
@@ -223,7 +223,7 @@ static bool share_and_deliver(Team *team, PowerOrder *order, bool settled, Error
 static bool take_order(Team *team, PowerOrder *order, bool *settled, Error *error)
 {
     Run *run = &team->run;
-    const char *path = is_first(&team->ranks) ? team->request.output : NULL;
+    const char *path = is_first(&team->ranks) ? team->request.output : nullptr;
     return read_matrix(team, settled, error) &&
            power_order(run, &(Question){.stacked = run->matrix.stacked}, order, error) &&
            (!path || write_check(path, cells_tables(&order->result), error));

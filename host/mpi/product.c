@@ -63,7 +63,7 @@ static void *exchange(void *state)
                  TAG_BLOCK, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     fill_with_zero(product, turn->visitor + rows * product->row_bytes,
                    (product->height - rows) * product->n);
-    return NULL;
+    return nullptr;
 }
 
 static void add_term(const Product *product, const char *a, Share columns, const void *band,
@@ -78,7 +78,7 @@ static void add_term(const Product *product, const char *a, Share columns, const
         fill_with_zero(product, rest, product->height - columns.count);
     }
     if (matpow_run_product(run->plan, product->block, band, sum, error))
-        run_tally(run, &(matpow_comparison){0});
+        run_tally(run, &(matpow_comparison){});
     char *place = strstr(error->message, " in row "); /* of the block, which would mislead */
     if (place)
         *(place - (place[-1] == ',')) = '\0';
@@ -93,11 +93,11 @@ void product_run(const Product *product, const void *a, const void *b, void *res
         Exchange next = {product, b, product->visitors[distance % 2], distance + 1};
         pthread_t thread;
         bool wanted = next.distance < ranks;
-        bool started = wanted && pthread_create(&thread, NULL, exchange, &next) == 0;
+        bool started = wanted && pthread_create(&thread, nullptr, exchange, &next) == 0;
         if (!error->status)
             add_term(product, a, rows_of(product, distance), band, result, error);
         if (started)
-            pthread_join(thread, NULL);
+            pthread_join(thread, nullptr);
         else if (wanted)
             exchange(&next);
         band = next.visitor;

@@ -11,7 +11,7 @@ Share share_of(const Ranks *ranks, int rank, int64_t total)
     return (Share){rank * each + smaller(rank, extra), each + (rank < extra)};
 }
 
-Ranks ranks_meet(void)
+Ranks ranks_meet()
 {
     Ranks ranks;
     MPI_Comm machine;
@@ -30,12 +30,12 @@ static void raise_alarm(const Ranks *ranks)
     // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): a request that is freed needs no wait
     for (int rank = 0; rank < ranks->count; rank++) {
         MPI_Request request;
-        MPI_Isend(NULL, 0, MPI_BYTE, rank, TAG_ALARM, MPI_COMM_WORLD, &request);
+        MPI_Isend(nullptr, 0, MPI_BYTE, rank, TAG_ALARM, MPI_COMM_WORLD, &request);
         MPI_Request_free(&request);
     }
 }
 
-bool ranks_alarmed(void)
+bool ranks_alarmed()
 {
     int raised;
     MPI_Iprobe(MPI_ANY_SOURCE, TAG_ALARM, MPI_COMM_WORLD, &raised, MPI_STATUS_IGNORE);
@@ -50,7 +50,8 @@ bool ranks_agree(const Ranks *ranks, Error *error)
     if (!alarms)
         return true;
     while (alarms--)
-        MPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, TAG_ALARM, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Recv(nullptr, 0, MPI_BYTE, MPI_ANY_SOURCE, TAG_ALARM, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
     int first = error->status ? ranks->own : ranks->count;
     ranks_combine(&first, 1, MPI_INT, MPI_MIN);
     MPI_Bcast(error, sizeof *error, MPI_BYTE, first, MPI_COMM_WORLD);

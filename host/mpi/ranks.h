@@ -24,14 +24,14 @@ static inline bool is_first(const Ranks *ranks)
 /* Shares differ by one at most, and the first is a largest. */
 Share share_of(const Ranks *ranks, int rank, int64_t total);
 
-Ranks ranks_meet(void);
+Ranks ranks_meet();
 
 /* Whether no rank has an error. If one has, they all get that of the first such rank. This comes
  * between whatever can fail and the next exchange, so that none waits for a rank that has left. */
 bool ranks_agree(const Ranks *ranks, Error *error);
 
 /* Whether a rank has failed and waits in ranks_agree. Any rank may ask, at any time. */
-bool ranks_alarmed(void);
+bool ranks_alarmed();
 
 bool ranks_any(bool condition);
 int64_t ranks_sum(int64_t value);

@@ -74,9 +74,8 @@ static bool make_powers(Parts *parts, void *state, Error *error)
 
 /* ---- This rank's band of the base ---- */
 
-static bool copy_rows(void *state, int power, Band band, Error *error)
+static bool copy_rows(void *state, int, Band band, Error *)
 {
-    (void)power, (void)error;
     const Squarer *squarer = state;
     size_t row_bytes = band.n * type_width(band.type);
     memcpy(squarer->bands[BASE] + (band.rows.first - squarer->rows.first) * row_bytes, band.cells,
@@ -89,7 +88,7 @@ static bool load_entries(Squarer *squarer, Error *error)
 {
     matpow_power_job first = *squarer->job;
     first.exponents = &(uint64_t){1}, first.exponent_count = 1;
-    first.strategy = (matpow_strategy){0};
+    first.strategy = (matpow_strategy){};
     return rows_by_steps(squarer->team, first, squarer->rows, copy_rows, squarer, error);
 }
 

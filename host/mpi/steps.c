@@ -46,7 +46,7 @@ static Totals exchange(const Stepper *stepper, double change, bool failed)
     memcpy(own + stepper->nodes.count, &(Totals){mass, leak, change, failed}, sizeof(Totals));
     MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DOUBLE, stepper->vector, stepper->counts, stepper->starts,
                    MPI_DOUBLE, MPI_COMM_WORLD);
-    long double all[TAIL] = {0};
+    long double all[TAIL] = {};
     for (int rank = 0; rank < stepper->team->ranks.count; rank++)
         for (int i = 0; i < TAIL; i++)
             all[i] += stepper->vector[stepper->starts[rank] + stepper->counts[rank] - TAIL + i];
@@ -59,7 +59,7 @@ static Totals step(const Stepper *stepper, Totals last, Error *error)
     Run *run = &stepper->team->run;
     if (!matpow_run_sparse(run->plan, run->matrix.values, stepper->vector, stepper->product, error))
         return exchange(stepper, 0, true);
-    run_tally(run, &(matpow_comparison){0});
+    run_tally(run, &(matpow_comparison){});
     const double *arrived = own_part(stepper, stepper->product);
     double change = 0;
     for (int64_t i = 0; i < stepper->nodes.count; i++) {
@@ -92,7 +92,7 @@ static double residual_of(const Stepper *stepper, Totals last)
 static void take_own(const Stepper *stepper, const Vectors *given, int64_t query, double *own)
 {
     int64_t n = stepper->team->run.matrix.rows;
-    const double *all = given->values ? given->values + (given->count > 1) * query * n : NULL;
+    const double *all = given->values ? given->values + (given->count > 1) * query * n : nullptr;
     long double sum = 0;
     for (int64_t node = 0; all && node < n; node++)
         sum += all[node];
@@ -120,7 +120,7 @@ static bool walk_query(const Stepper *stepper, const Walker *walker, int64_t que
         return false;
     run->walk.residual = fmax(run->walk.residual, residual_of(stepper, totals));
     ranks_gather(&stepper->team->ranks, stepper->scores, stepper->nodes.count * sizeof(double),
-                 run->scores.values ? run->scores.values + query * run->matrix.rows : NULL);
+                 run->scores.values ? run->scores.values + query * run->matrix.rows : nullptr);
     return true;
 }
 
@@ -183,7 +183,7 @@ static bool open_stepper(Stepper *stepper, Graph *graph, Error *error)
     }
     prepare_edges(stepper, graph);
     free(graph->leaving);
-    graph->leaving = NULL;
+    graph->leaving = nullptr;
     return plan_step(stepper, length, error);
 }
 

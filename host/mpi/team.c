@@ -25,7 +25,7 @@ static bool open_gpu(Team *team, int ordinal)
     const char *asked = team->request.machine.device;
     snprintf(name, sizeof name, "cuda:%d", ordinal);
     team->request.machine.device = name;
-    bool opened = run_open(&team->run, &(Error){0});
+    bool opened = run_open(&team->run, &(Error){});
     team->request.machine.device = asked;
     return opened;
 }

@@ -23,12 +23,12 @@ static bool reserve_scores(Team *team, const Walker *walker, Error *error)
 
 static bool walk_own(Run *run, Walker *walker, const matpow_walk_input *input, Error *error)
 {
-    Error problem = {0};
+    Error problem = {};
     if (!walk_plan(run, walker, error))
         return false;
     if (!matpow_run_walk(run->plan, input, &run->walk, &problem))
         *(problem.status == MATPOW_UNSETTLED ? &walker->unsettled : error) = problem;
-    run_tally(run, &(matpow_comparison){0});
+    run_tally(run, &(matpow_comparison){});
     return !error->status;
 }
 
@@ -69,7 +69,7 @@ static bool share_queries(Team *team, Walker *walker, Error *error)
 
 typedef struct {
     Walker *walker;
-    Parts *parts; /* NULL if only the saturation is wanted */
+    Parts *parts; /* null if only the saturation is wanted */
     int64_t next_row;
 } Rows;
 
@@ -88,10 +88,10 @@ static bool make_rows(Parts *parts, void *state, Error *error)
     matpow_walk_input input = {run->matrix.values, walker->restarts.values, walker->starts.values};
     walker->job.first_row = rows->next_row = parts->share.first;
     walker->job.row_count = parts->share.count;
-    run->walk = (matpow_walk_result){run->scores.values, rows->parts ? take_rows : NULL, rows};
+    run->walk = (matpow_walk_result){run->scores.values, rows->parts ? take_rows : nullptr, rows};
     bool done = walk_own(run, walker, &input, error);
     if (!done && ranks_alarmed())
-        *error = (Error){0}; /* it was stopped, and another rank has the reason */
+        *error = (Error){}; /* it was stopped, and another rank has the reason */
     return done;
 }
 
@@ -103,7 +103,7 @@ static bool share_rows(Team *team, Walker *walker, Error *error)
     Cells cells = {
         .type = walker->job.type, .nodes = nodes, 2, {every_node(nodes), every_node(nodes)}};
     Parts parts = parts_of(team, cells, 0, path);
-    Rows rows = {walker, path ? &parts : NULL};
+    Rows rows = {walker, path ? &parts : nullptr};
     bool done = team_agrees(team, walk_reserve_results(run, walker, error), error) &&
                 (path ? parts_make(&parts, make_rows, &rows, error)
                       : team_agrees(team, make_rows(&parts, &rows, error), error));
@@ -139,7 +139,7 @@ static const char *obstacle(const Team *team, const matpow_walk_job *job, bool s
         return "a walk of so many steps";
     if (job->whole && (steps == 0 || team->run.matrix.rows < team->ranks.count))
         return "so small a whole walk";
-    return spread && asked->repeat > 1 ? "one walk with --repeat" : NULL;
+    return spread && asked->repeat > 1 ? "one walk with --repeat" : nullptr;
 }
 
 static void limit_to_spread(Team *team, matpow_walk_job *job)
@@ -189,8 +189,8 @@ static bool check_paths(Team *team, Error *error)
 
 bool team_walk(Team *team, Error *error)
 {
-    Graph graph = {0};
-    Walker walker = {0};
+    Graph graph = {};
+    Walker walker = {};
     bool done = check_paths(team, error) && graph_read(team, &graph, error) &&
                 team_agrees(team, walk_read_queries(&team->run, &walker, error), error) &&
                 walk_together(team, &graph, &walker, error);

@@ -3,13 +3,12 @@
 
 #include <omp.h>
 
-static PyObject *describe_semiring(PyObject *module, PyObject *arguments)
+static PyObject *describe_semiring(PyObject *, PyObject *arguments)
 {
-    (void)module;
     const char *name;
     if (!PyArg_ParseTuple(arguments, "z", &name))
-        return NULL;
-    matpow_error error = {0};
+        return nullptr;
+    matpow_error error = {};
     matpow_semiring about;
     if (!matpow_describe_semiring(name, &about, &error))
         return raise_error(&error, false);
@@ -17,16 +16,15 @@ static PyObject *describe_semiring(PyObject *module, PyObject *arguments)
                          PyBool_FromLong(about.boolean), PyBool_FromLong(about.paths));
 }
 
-static PyObject *sparse_entries(PyObject *module, PyObject *arguments)
+static PyObject *sparse_entries(PyObject *, PyObject *arguments)
 {
-    (void)module;
-    matpow_sparse_job job = {0};
+    matpow_sparse_job job = {};
     void *weights;
     long long most;
     if (!PyArg_ParseTuple(arguments, "O&O&L", to_sparse_job, &job, to_address, &weights, &most))
-        return NULL;
-    matpow_error error = {0};
-    matpow_entries entries = {0};
+        return nullptr;
+    matpow_error error = {};
+    matpow_entries entries = {};
     bool done;
     WITHOUT_GIL(done = matpow_sparse_entries(&job, weights, most, &entries, &error));
     if (!done)
@@ -36,34 +34,32 @@ static PyObject *sparse_entries(PyObject *module, PyObject *arguments)
                          take_bytes(entries.values, entries.count * sizeof(double)));
 }
 
-static PyObject *find_path(PyObject *module, PyObject *arguments)
+static PyObject *find_path(PyObject *, PyObject *arguments)
 {
-    (void)module;
-    matpow_sparse_job job = {0};
+    matpow_sparse_job job = {};
     double *weights;
     int from, to;
     if (!PyArg_ParseTuple(arguments, "O&O&ii", to_sparse_job, &job, to_address, &weights, &from,
                           &to))
-        return NULL;
-    matpow_error error = {0};
-    matpow_path path = {0};
+        return nullptr;
+    matpow_error error = {};
+    matpow_path path = {};
     bool done;
     WITHOUT_GIL(done = matpow_find_path(&job, weights, from, to, &path, &error));
     return done ? take_bytes(path.nodes, path.count * sizeof *path.nodes)
                 : raise_error(&error, job.power.series == MATPOW_CLOSURE);
 }
 
-static PyObject *find_term(PyObject *module, PyObject *arguments)
+static PyObject *find_term(PyObject *, PyObject *arguments)
 {
-    (void)module;
-    matpow_recurrence recurrence = {0};
+    matpow_recurrence recurrence = {};
     unsigned long long k;
     if (!PyArg_ParseTuple(arguments, "LO&O&iKK", &recurrence.order, to_address,
                           &recurrence.coefficients, to_address, &recurrence.initial,
                           &recurrence.type, &recurrence.modulus, &k))
-        return NULL;
-    matpow_error error = {0};
-    matpow_term term = {0};
+        return nullptr;
+    matpow_error error = {};
+    matpow_term term = {};
     bool done;
     WITHOUT_GIL(done = matpow_find_term(&recurrence, k, &term, &error));
     if (!done)
@@ -78,28 +74,27 @@ static const char **texts_of(PyObject *tuple)
     Py_ssize_t count = PyTuple_Size(tuple);
     const char **texts = calloc(count + 1, sizeof *texts);
     if (!texts)
-        return PyErr_NoMemory(), NULL;
+        return PyErr_NoMemory(), nullptr;
     for (Py_ssize_t i = 0; i < count; i++)
         if (!PyArg_Parse(PyTuple_GetItem(tuple, i), "s", &texts[i]))
-            return free(texts), NULL;
+            return free(texts), nullptr;
     return texts;
 }
 
-static PyObject *regex(PyObject *module, PyObject *arguments)
+static PyObject *regex(PyObject *, PyObject *arguments)
 {
-    (void)module;
-    matpow_automaton automaton = {0};
+    matpow_automaton automaton = {};
     PyObject *tuple;
     if (!PyArg_ParseTuple(arguments, "LO&O&O!O&LO&L", &automaton.states, to_address,
                           &automaton.from, to_address, &automaton.to, &PyTuple_Type, &tuple,
                           to_address, &automaton.starts, &automaton.start_count, to_address,
                           &automaton.ends, &automaton.end_count))
-        return NULL;
+        return nullptr;
     const char **symbols = texts_of(tuple);
     if (!symbols)
-        return NULL;
+        return nullptr;
     automaton.symbols = symbols, automaton.edges = PyTuple_Size(tuple);
-    matpow_error error = {0};
+    matpow_error error = {};
     char *expression;
     WITHOUT_GIL(expression = matpow_regex(&automaton, &error));
     free(symbols);
@@ -108,25 +103,22 @@ static PyObject *regex(PyObject *module, PyObject *arguments)
     return expression ? take_text(expression) : raise_error(&error, false);
 }
 
-static PyObject *describe_machine(PyObject *module, PyObject *nothing)
+static PyObject *describe_machine(PyObject *, PyObject *)
 {
-    (void)module, (void)nothing;
-    matpow_error error = {0};
+    matpow_error error = {};
     char *text;
     WITHOUT_GIL(text = matpow_describe_machine(&error));
     return text ? take_text(text) : raise_error(&error, false);
 }
 
-static PyObject *host_memory(PyObject *module, PyObject *nothing)
+static PyObject *host_memory(PyObject *, PyObject *)
 {
-    (void)module, (void)nothing;
     return PyLong_FromSize_t(matpow_host_memory());
 }
 
 /* A forked child would wait for ever on the OpenMP threads that it did not inherit. */
-static PyObject *end_threads(PyObject *module, PyObject *nothing)
+static PyObject *end_threads(PyObject *, PyObject *)
 {
-    (void)module, (void)nothing;
     omp_pause_resource_all(omp_pause_soft);
     return Py_NewRef(Py_None);
 }
@@ -140,5 +132,5 @@ PyMethodDef host_functions[] = {
     {"describe_machine", describe_machine, METH_NOARGS},
     {"host_memory", host_memory, METH_NOARGS},
     {"end_threads", end_threads, METH_NOARGS},
-    {0},
+    {},
 };

@@ -4,7 +4,7 @@
 /* numpy's arrays and bytes stay where they are while something refers to them. */
 int to_address(PyObject *array, void *address)
 {
-    Py_buffer view = {0};
+    Py_buffer view = {};
     if (array != Py_None && PyObject_GetBuffer(array, &view, PyBUF_SIMPLE) < 0)
         return 0;
     *(void **)address = view.buf;
@@ -35,7 +35,7 @@ static PyObject *find_exception(matpow_status status, bool solves)
 {
     if (status == MATPOW_NO_ANSWER && solves) {
         PyObject *linalg = PyImport_ImportModule("numpy.linalg");
-        PyObject *type = linalg ? PyObject_GetAttrString(linalg, "LinAlgError") : NULL;
+        PyObject *type = linalg ? PyObject_GetAttrString(linalg, "LinAlgError") : nullptr;
         Py_XDECREF(linalg);
         return type;
     }
@@ -50,12 +50,12 @@ static PyObject *find_exception(matpow_status status, bool solves)
 PyObject *raise_error(const matpow_error *error, bool solves)
 {
     if (PyErr_Occurred() || PyErr_CheckSignals() < 0)
-        return NULL;
+        return nullptr;
     PyObject *type = find_exception(error->status, solves);
     if (type)
         PyErr_Format(type, "%s", error->message);
     Py_XDECREF(type);
-    return NULL;
+    return nullptr;
 }
 
 static void free_block(PyObject *capsule)
@@ -84,9 +84,9 @@ PyObject *take_integers(matpow_integers integers)
     return Py_BuildValue("NL", take_bytes(integers.words, size), integers.length);
 }
 
-PyMODINIT_FUNC PyInit__native(void)
+PyMODINIT_FUNC PyInit__native()
 {
-    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "matpow._native", NULL, 0,
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "matpow._native", nullptr, 0,
                                      plan_functions};
     PyObject *module = PyModule_Create(&definition);
     if (module && (PyModule_AddFunctions(module, host_functions) < 0 ||

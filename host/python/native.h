@@ -22,7 +22,7 @@ int to_address(PyObject *array, void *address);
 int to_power_job(PyObject *tuple, void *job);
 int to_sparse_job(PyObject *tuple, void *job);
 
-/* Returns NULL. `solves` says that no answer means a singular matrix or the like, not overflow. */
+/* Returns null. `solves` says that no answer means a singular matrix or the like, not overflow. */
 PyObject *raise_error(const matpow_error *error, bool solves);
 
 /* What these are given is theirs to free. Bytes are not copied: they become a Block. */

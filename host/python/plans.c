@@ -29,9 +29,8 @@ static int to_machine(PyObject *tuple, void *address)
 }
 
 /* A handler that raises, as Ctrl-C's does, stops the run. */
-static bool handle_signals(void *state, double share)
+static bool handle_signals(void *, double)
 {
-    (void)state, (void)share;
     PyGILState_STATE gil = PyGILState_Ensure();
     bool goes_on = !PyErr_Occurred() && PyErr_CheckSignals() == 0;
     PyGILState_Release(gil);
@@ -65,7 +64,7 @@ static PyObject *make_handle(PyObject *arguments, matpow_options options, Planne
     if (!handle)
         return PyErr_NoMemory();
     *handle = (Handle){.arguments = Py_NewRef(arguments), .solves = solves};
-    matpow_error error = {0};
+    matpow_error error = {};
     options.progress = handle_signals;
     WITHOUT_GIL(handle->context = matpow_open(&options, &error));
     if (handle->context) {
@@ -93,29 +92,27 @@ static matpow_plan *walk_planner(matpow_context *context, const void *job, matpo
     return matpow_plan_walk(context, job, error);
 }
 
-static PyObject *plan_power(PyObject *module, PyObject *arguments)
+static PyObject *plan_power(PyObject *, PyObject *arguments)
 {
-    (void)module;
-    Machine machine = {0};
-    matpow_sparse_job job = {0};
+    Machine machine = {};
+    matpow_sparse_job job = {};
     if (!PyArg_ParseTuple(arguments, "O&O&", to_machine, &machine, to_sparse_job, &job))
-        return NULL;
+        return nullptr;
     job.power.strategy = machine.strategy;
     return make_handle(arguments, machine.options, power_planner, &job,
                        job.power.inverse || job.power.series == MATPOW_CLOSURE);
 }
 
-static PyObject *plan_walk(PyObject *module, PyObject *arguments)
+static PyObject *plan_walk(PyObject *, PyObject *arguments)
 {
-    (void)module;
-    Machine machine = {0};
-    matpow_walk_job job = {0};
+    Machine machine = {};
+    matpow_walk_job job = {};
     int weighted, has_start, whole;
     if (!PyArg_ParseTuple(arguments, "O&LO&O&(LpdKdLppi)", to_machine, &machine, &job.edges,
                           to_address, &job.from, to_address, &job.to, &job.nodes, &weighted,
                           &job.damping, &job.steps, &job.tolerance, &job.queries, &has_start,
                           &whole, &job.type))
-        return NULL;
+        return nullptr;
     job.weighted = weighted, job.has_start = has_start, job.whole = whole;
     job.strategy = machine.strategy;
     return make_handle(arguments, machine.options, walk_planner, &job, false);
@@ -127,7 +124,7 @@ static int to_handle(PyObject *capsule, void *address)
 {
     Handle *handle = *(Handle **)address = PyCapsule_GetPointer(capsule, "matpow_plan");
     if (!handle || is_usable(handle))
-        return handle != NULL;
+        return handle != nullptr;
     PyErr_SetString(PyExc_RuntimeError, "a plan on a GPU cannot be used after a fork");
     return 0;
 }
@@ -137,57 +134,53 @@ static PyObject *conclude(const Handle *handle, bool done, const matpow_error *e
     return done ? Py_NewRef(Py_None) : raise_error(error, handle->solves);
 }
 
-static PyObject *run_power(PyObject *module, PyObject *arguments)
+static PyObject *run_power(PyObject *, PyObject *arguments)
 {
-    (void)module;
     Handle *handle;
     void *input, *output;
     if (!PyArg_ParseTuple(arguments, "O&O&O&", to_handle, &handle, to_address, &input, to_address,
                           &output))
-        return NULL;
-    matpow_error error = {0};
+        return nullptr;
+    matpow_error error = {};
     bool done;
     WITHOUT_GIL(done = matpow_run_power(handle->plan, input, output, &error));
     return conclude(handle, done, &error);
 }
 
-static PyObject *run_on_device(PyObject *module, PyObject *arguments)
+static PyObject *run_on_device(PyObject *, PyObject *arguments)
 {
-    (void)module;
     Handle *handle;
     void *input, *output, *stream; /* from integers of the same width */
     if (!PyArg_ParseTuple(arguments, "O&kkk", to_handle, &handle, &input, &output, &stream))
-        return NULL;
-    matpow_error error = {0};
+        return nullptr;
+    matpow_error error = {};
     bool done;
     WITHOUT_GIL(done = matpow_run_power_on_device(handle->plan, input, output, stream, &error));
     return conclude(handle, done, &error);
 }
 
-static PyObject *run_sparse(PyObject *module, PyObject *arguments)
+static PyObject *run_sparse(PyObject *, PyObject *arguments)
 {
-    (void)module;
     Handle *handle;
     void *weights, *vectors, *output;
     if (!PyArg_ParseTuple(arguments, "O&O&O&O&", to_handle, &handle, to_address, &weights,
                           to_address, &vectors, to_address, &output))
-        return NULL;
-    matpow_error error = {0};
+        return nullptr;
+    matpow_error error = {};
     bool done;
     WITHOUT_GIL(done = matpow_run_sparse(handle->plan, weights, vectors, output, &error));
     return conclude(handle, done, &error);
 }
 
-static PyObject *run_exact(PyObject *module, PyObject *arguments)
+static PyObject *run_exact(PyObject *, PyObject *arguments)
 {
-    (void)module;
     Handle *handle;
     int64_t *entries, *vectors;
     if (!PyArg_ParseTuple(arguments, "O&O&O&", to_handle, &handle, to_address, &entries, to_address,
                           &vectors))
-        return NULL;
-    matpow_error error = {0};
-    matpow_integers result = {0};
+        return nullptr;
+    matpow_error error = {};
+    matpow_integers result = {};
     bool done;
     WITHOUT_GIL(done = matpow_run_exact(handle->plan, entries, vectors, &result, &error));
     return done ? take_integers(result) : raise_error(&error, false);
@@ -198,19 +191,17 @@ typedef struct {
     Py_ssize_t row_bytes;
 } Rows;
 
-static bool take_rows(void *state, const void *rows, int64_t count, matpow_error *error)
+static bool take_rows(void *state, const void *rows, int64_t count, matpow_error *)
 {
-    (void)error;
     Rows *matrix = state;
     matrix->next = mempcpy(matrix->next, rows, count * matrix->row_bytes);
     return true;
 }
 
-static PyObject *run_walk(PyObject *module, PyObject *arguments)
+static PyObject *run_walk(PyObject *, PyObject *arguments)
 {
-    (void)module;
     Handle *handle;
-    matpow_walk_input input = {0};
+    matpow_walk_input input = {};
     Rows matrix;
     matpow_walk_result result = {.state = &matrix};
     int restart_each, start_each;
@@ -218,15 +209,15 @@ static PyObject *run_walk(PyObject *module, PyObject *arguments)
                           &input.weights, to_address, &input.restart, &restart_each, to_address,
                           &input.start, &start_each, to_address, &result.scores, to_address,
                           &matrix.next, &matrix.row_bytes))
-        return NULL;
+        return nullptr;
     input.restart_each = restart_each, input.start_each = start_each;
-    result.take_rows = matrix.next ? take_rows : NULL;
-    matpow_error error = {0};
+    result.take_rows = matrix.next ? take_rows : nullptr;
+    matpow_error error = {};
     bool done;
     WITHOUT_GIL(done = matpow_run_walk(handle->plan, &input, &result, &error));
     if (!done && error.status != MATPOW_UNSETTLED)
         return raise_error(&error, false);
-    return Py_BuildValue("z(dddLL)", done ? NULL : error.message, result.error_bound,
+    return Py_BuildValue("z(dddLL)", done ? nullptr : error.message, result.error_bound,
                          result.residual, result.saturation, result.period, result.traps);
 }
 
@@ -243,12 +234,11 @@ static PyObject *tuple_of(const char *const *texts, int count)
     return tuple;
 }
 
-static PyObject *report(PyObject *module, PyObject *capsule)
+static PyObject *report(PyObject *, PyObject *capsule)
 {
-    (void)module;
     Handle *handle;
     if (!to_handle(capsule, &handle))
-        return NULL;
+        return nullptr;
     const matpow_device *device = matpow_device_of(handle->context);
     const matpow_report *last = matpow_report_of(handle->plan);
     return Py_BuildValue("sszzLLLndNs", device->kind, device->name, last->method, last->choice,
@@ -266,5 +256,5 @@ PyMethodDef plan_functions[] = {
     {"run_exact", run_exact, METH_VARARGS},
     {"run_walk", run_walk, METH_VARARGS},
     {"report", report, METH_O},
-    {0},
+    {},
 };

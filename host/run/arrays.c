@@ -27,8 +27,8 @@ void add_to_entry(const Semiring *semiring, void *array, Type type, size_t i, Sc
 }
 
 /* is_member in a form that compilers vectorise, given a constant for `type`. */
-static inline __attribute__((always_inline)) bool
-has_strangers(const Semiring *semiring, const void *array, Type type, size_t first, size_t end)
+[[gnu::always_inline]] static inline bool has_strangers(const Semiring *semiring, const void *array,
+                                                        Type type, size_t first, size_t end)
 {
     double zero = semiring->zero, one = semiring->one, least = semiring->least,
            most = semiring->most;

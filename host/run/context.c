@@ -15,7 +15,7 @@ static int cuda_ordinal(const char *name)
     if (strncmp(name, "cuda:", 5) != 0)
         return -1;
     size_t digits = strspn(name + 5, "0123456789");
-    return digits > 0 && digits < 9 && !name[5 + digits] ? (int)strtol(name + 5, NULL, 10) : -1;
+    return digits > 0 && digits < 9 && !name[5 + digits] ? (int)strtol(name + 5, nullptr, 10) : -1;
 }
 
 static Device *open_device(matpow_context *context, const matpow_options *options, Error *error)
@@ -34,24 +34,24 @@ static Device *open_device(matpow_context *context, const matpow_options *option
     else if (!automatic || options->profile)
         return open_cuda(ordinal, options->profile, error);
     else {
-        Device *gpu = open_cuda(0, NULL, &context->passed_over);
-        context->about.reason = gpu ? NULL : context->passed_over.message;
+        Device *gpu = open_cuda(0, nullptr, &context->passed_over);
+        context->about.reason = gpu ? nullptr : context->passed_over.message;
         return gpu ? gpu : open_cpu(options->threads, error);
     }
-    return NULL;
+    return nullptr;
 }
 
 matpow_context *matpow_open(const matpow_options *options, matpow_error *error)
 {
-    const matpow_options defaults = {0};
+    const matpow_options defaults = {};
     options = options ? options : &defaults;
     matpow_context *context = calloc(1, sizeof *context);
     if (!context)
-        return (void)out_of_memory(error), NULL;
+        return (void)out_of_memory(error), nullptr;
     context->device = open_device(context, options, error);
     if (!context->device) {
         free(context);
-        return NULL;
+        return nullptr;
     }
     context->memory = options->memory;
     context->watcher = (Watcher){options->progress, options->progress_state};
@@ -79,16 +79,16 @@ bool matpow_has_cublas(matpow_context *context)
 
 static void describe_gpus(FILE *text)
 {
-    Error why = {0};
+    Error why = {};
     int ordinal = 0;
-    for (Device *gpu; (gpu = open_cuda(ordinal, NULL, &why)); gpu->close(gpu), ordinal++)
+    for (Device *gpu; (gpu = open_cuda(ordinal, nullptr, &why)); gpu->close(gpu), ordinal++)
         fprintf(text, "cuda:%-3d %s, %d multiprocessors; %s; cuBLAS %s\n", ordinal, gpu->name,
                 gpu->target.processors, gpu->compiler,
                 blas_is_installed(gpu) ? "found" : "not found");
     if (ordinal == 0)
         fprintf(text, "cuda     none: %s\n", why.message);
     char nvrtc[PATH_MAX];
-    Error missing = {0};
+    Error missing = {};
     fprintf(text, "nvrtc    %s\n",
             describe_nvrtc(nvrtc, sizeof nvrtc, &missing) ? nvrtc : missing.message);
 }
@@ -97,8 +97,8 @@ char *matpow_describe_machine(matpow_error *error)
 {
     Device *cpu = open_cpu(0, error);
     if (!cpu)
-        return NULL;
-    char *chars = NULL;
+        return nullptr;
+    char *chars = nullptr;
     size_t size;
     FILE *text = open_memstream(&chars, &size);
     if (text) {

@@ -10,7 +10,7 @@ static bool find_target(matpow_stage stage, const char *arch, Target *target, Er
         *target = typical_cpu();
         return true;
     }
-    char *end = NULL;
+    char *end = nullptr;
     long number = strncmp(arch, "sm_", 3) == 0 ? strtol(arch + 3, &end, 10) : 0;
     return (number > 0 && number < 1000 && !*end && typical_gpu((int)number, target)) ||
            fail(error, MATPOW_USAGE,
@@ -24,7 +24,7 @@ static const Kernel *main_kernel(Arena *arena, const matpow_power_job *request,
 {
     Job job;
     if (!make_job(arena, request, &job, error))
-        return NULL;
+        return nullptr;
     Candidates candidates = list_candidates(arena, &job, target, request->strategy.kernel);
     for (Candidate *each = candidates.items; each < candidates.items + candidates.count; each++)
         if (!each->obstacle &&
@@ -32,17 +32,17 @@ static const Kernel *main_kernel(Arena *arena, const matpow_power_job *request,
              (staged && job.schedule.count > 1 && !each->program->kernels[0].staged)))
             each->obstacle = "it has no such code";
     const Candidate *chosen = choose_candidate(candidates, request->strategy.kernel, error);
-    return chosen ? &chosen->program->kernels[0] : NULL;
+    return chosen ? &chosen->program->kernels[0] : nullptr;
 }
 
 static char *emit(Arena *arena, const matpow_power_job *job, matpow_stage stage,
                   const Target *target, Error *error)
 {
     if (setjmp(arena->escape))
-        return NULL;
+        return nullptr;
     const Kernel *kernel = main_kernel(arena, job, target, stage == MATPOW_LETS, error);
     if (!kernel)
-        return NULL;
+        return nullptr;
     if (stage == MATPOW_PTX)
         return compile_to_ptx(kernel, target->arch, error);
     if (stage == MATPOW_LETS)
@@ -57,8 +57,8 @@ char *matpow_emit(const matpow_power_job *job, matpow_stage stage, const char *a
 {
     Target target;
     if (!find_target(stage, arch ? arch : "sm_90", &target, error))
-        return NULL;
-    Arena arena = {0};
+        return nullptr;
+    Arena arena = {};
     char *text = emit(&arena, job, stage, &target, error);
     arena_free(&arena);
     if (!text)

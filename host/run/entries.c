@@ -19,7 +19,7 @@ static bool hand_over(const RowsMonoid *monoid, Rows *rows, matpow_entries *entr
         for (; i < rows->offsets[row + 1]; i++)
             from[i] = (int32_t)row;
     *entries = (matpow_entries){count, from, rows->columns, rows->values, monoid->products};
-    rows->columns = NULL, rows->values = NULL;
+    rows->columns = nullptr, rows->values = nullptr;
     return true;
 }
 
@@ -64,7 +64,7 @@ bool matpow_sparse_entries(const matpow_sparse_job *job, const void *weights, in
 {
     Arena arena = {.advise = prefer_huge_pages};
     RowsMonoid rows = {.most = most, .error = error};
-    *entries = (matpow_entries){0};
+    *entries = (matpow_entries){};
     bool done = find_entries(&arena, &rows, job, weights, entries);
     free_rows(&rows);
     arena_free(&arena);

@@ -55,7 +55,7 @@ static bool enqueue_launch(Executor *executor, const Stretch *stretch, int index
         return device->clear(device, &executor->queue, resolve(executor, launch->arguments[0]),
                              (size_t)executor->program->buffers[launch->arguments[0].buffer].bytes,
                              error);
-    uint64_t arguments[MOST_ARGUMENTS] = {0};
+    uint64_t arguments[MOST_ARGUMENTS] = {};
     for (int i = 0; i < launch->argument_count; i++)
         arguments[i] = resolve(executor, launch->arguments[i]);
     const Module *module = &executor->modules[launch->kernel];
@@ -146,7 +146,7 @@ void executor_close(Executor *executor)
             device->release(device, executor->addresses[i]);
     for (int i = 0; i < program->kernel_count; i++)
         device->unload(device, &executor->modules[i]);
-    *executor = (Executor){0};
+    *executor = (Executor){};
 }
 
 static bool read_word(Executor *executor, Argument place, unsigned *word, Error *error)
@@ -176,7 +176,7 @@ static bool advance(Executor *executor, double seconds, Error *error)
     if (!executor->watcher.tell || executor->done < executor->told + 0.1)
         return true;
     executor->told = executor->done;
-    if (!read_word(executor, buffer(BUFFER_STATUS), &(unsigned){0}, error))
+    if (!read_word(executor, buffer(BUFFER_STATUS), &(unsigned){}, error))
         return false;
     return tell_progress(executor->watcher,
                          executor->done / executor->program->seconds / executor->repeat, error);
@@ -225,7 +225,7 @@ static bool run_once(Executor *executor, Outcome *counts, double *seconds, Error
 static bool compute(Executor *executor, Outcome *outcome, Error *error)
 {
     begin_range("compute");
-    Outcome repeated = {0};
+    Outcome repeated = {};
     executor->done = executor->told = 0;
     bool done = clear_status(executor, error);
     for (int i = 0; i < executor->repeat && done; i++)

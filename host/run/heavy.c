@@ -23,8 +23,7 @@ static bool may_vanish(const Job *job, double edges, double heaviest)
 }
 
 /* Give a constant for `type`, so that the loop is vectorised. */
-static inline __attribute__((always_inline)) double heaviest_of(const void *array, Type type,
-                                                                size_t count)
+[[gnu::always_inline]] static inline double heaviest_of(const void *array, Type type, size_t count)
 {
     double heaviest = 0;
 #pragma omp simd reduction(max : heaviest)

@@ -66,7 +66,7 @@ static bool raise_all(Arena *arena, const Job *job, const char *input, char *out
 bool interpret_power(const Job *job, const void *input, void *output, Outcome *outcome,
                      Error *error)
 {
-    Arena arena = {0};
+    Arena arena = {};
     double start = now();
     bool done = raise_all(&arena, job, input, output, outcome);
     arena_free(&arena);

@@ -48,9 +48,9 @@ static bool check_numbers(Arena *arena, const matpow_power_job *job, Error *erro
 static bool check_shape(Arena *arena, const Order *order, Error *error)
 {
     matpow_sparse_job plain = order->job;
-    plain.power.type = MATPOW_F64, plain.power.modulus = 0, plain.power.semiring = NULL;
-    return order->dense ? make_job(arena, &plain.power, &(Job){0}, error)
-                        : make_sparse_job(arena, &plain, &(SparseJob){0}, error);
+    plain.power.type = MATPOW_F64, plain.power.modulus = 0, plain.power.semiring = nullptr;
+    return order->dense ? make_job(arena, &plain.power, &(Job){}, error)
+                        : make_sparse_job(arena, &plain, &(SparseJob){}, error);
 }
 
 static bool build_order(matpow_plan *plan, const void *order, Error *error)
@@ -66,7 +66,7 @@ static bool build_order(matpow_plan *plan, const void *order, Error *error)
     job->count = larger(job->count, 1);
     job->exponents = memcpy(NEW(arena, uint64_t, job->exponent_count), job->exponents,
                             job->exponent_count * sizeof(uint64_t));
-    job->semiring = job->semiring ? format_text(arena, "%s", job->semiring) : NULL;
+    job->semiring = job->semiring ? format_text(arena, "%s", job->semiring) : nullptr;
     job->strategy = plan->strategy;
     plan->kind = kind_of(&plan->order);
     return plan->kind->build(plan, error);
@@ -79,7 +79,7 @@ static matpow_plan *plan_order(matpow_context *context, const Order *order, Erro
 
 static bool run_order(matpow_plan *plan, bool dense, Data data, Outcome *outcome, Error *error)
 {
-    if (!begin_run(plan, plan->order.dense == dense ? plan->kind : NULL, error))
+    if (!begin_run(plan, plan->order.dense == dense ? plan->kind : nullptr, error))
         return false;
     plan->last = data;
     bool done = plan->kind->run(plan, data, outcome, error);
@@ -101,13 +101,13 @@ matpow_plan *matpow_plan_sparse(matpow_context *context, const matpow_sparse_job
 
 bool matpow_run_power(matpow_plan *plan, const void *input, void *output, matpow_error *error)
 {
-    return run_order(plan, true, (Data){input, NULL, output}, &(Outcome){0}, error);
+    return run_order(plan, true, (Data){input, nullptr, output}, &(Outcome){}, error);
 }
 
 bool matpow_run_sparse(matpow_plan *plan, const void *weights, const void *vectors, void *output,
                        matpow_error *error)
 {
-    return run_order(plan, false, (Data){weights, vectors, output}, &(Outcome){0}, error);
+    return run_order(plan, false, (Data){weights, vectors, output}, &(Outcome){}, error);
 }
 
 static void take_notes(matpow_plan *outer, const matpow_plan *inner)
@@ -120,7 +120,7 @@ matpow_plan *plan_inner(matpow_plan *outer, const Order *order, Error *error)
 {
     matpow_plan *inner = plan_order(outer->context, order, error);
     if (!inner)
-        return NULL;
+        return nullptr;
     inner->next_inner = outer->inner;
     outer->inner = inner;
     matpow_report *report = &outer->report;
@@ -148,7 +148,7 @@ void drop_inner(matpow_plan *outer, matpow_plan *inner)
 
 bool run_inner(matpow_plan *outer, matpow_plan *inner, Data data, Outcome *outcome, Error *error)
 {
-    Outcome own = {0};
+    Outcome own = {};
     bool done = run_order(inner, inner->order.dense, data, &own, error);
     outcome->products += own.products;
     outcome->steps += own.steps;
@@ -194,7 +194,7 @@ static bool describe(Arena *arena, const char *name, matpow_semiring *about, Err
 
 bool matpow_describe_semiring(const char *semiring, matpow_semiring *about, matpow_error *error)
 {
-    Arena arena = {0};
+    Arena arena = {};
     bool found = describe(&arena, semiring, about, error);
     arena_free(&arena);
     return found;

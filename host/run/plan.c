@@ -47,7 +47,7 @@ matpow_plan *new_plan(matpow_context *context, matpow_strategy strategy, PlanBui
 {
     matpow_plan *plan = calloc(1, sizeof *plan);
     if (!plan)
-        return (void)out_of_memory(error), NULL;
+        return (void)out_of_memory(error), nullptr;
     *plan = (matpow_plan){
         context, {.advise = prefer_huge_pages}, .strategy = strategy, .report.notes = plan->notes};
     double start = now();
@@ -63,7 +63,7 @@ matpow_plan *new_plan(matpow_context *context, matpow_strategy strategy, PlanBui
     if (built)
         return plan;
     matpow_free(plan);
-    return NULL;
+    return nullptr;
 }
 
 void report_kernel(matpow_plan *plan, const char *name)
@@ -94,7 +94,7 @@ static void report_program(matpow_plan *plan, const Executor *executor)
 
 Executor *free_executor(matpow_plan *plan)
 {
-    return &plan->executors[plan->program != NULL];
+    return &plan->executors[plan->program != nullptr];
 }
 
 bool adopt_program(matpow_plan *plan, const Program *program, Error *error)
@@ -189,7 +189,7 @@ void matpow_free(matpow_plan *plan)
     if (plan->kind && plan->kind->free && plan->state)
         plan->kind->free(plan);
     Device *device = plan->context->device;
-    Error ignored = {0};
+    Error ignored = {};
     bool entered = false;
     for (int tries = 0; tries < 2 && !entered; tries++)
         entered = device->enter(device, &ignored);

@@ -59,7 +59,7 @@ typedef struct {
 typedef struct {
     bool (*build)(matpow_plan *plan, Error *error);
     bool (*run)(matpow_plan *plan, Data data, Outcome *outcome, Error *error);
-    void (*free)(matpow_plan *plan); /* what its state holds outside the arena; may be NULL */
+    void (*free)(matpow_plan *plan); /* what its state holds outside the arena; may be null */
 } Kind;
 
 enum { MOST_NOTES = 8, MOST_EXECUTORS = 2 };
@@ -74,7 +74,7 @@ struct matpow_plan {
     const Program *program; /* the first that it adopted */
     Executor executors[MOST_EXECUTORS];
     Order order;                     /* with its own copies of the exponents and the semiring */
-    const Kind *kind;                /* NULL for a walk */
+    const Kind *kind;                /* null for a walk */
     void *state;                     /* the kind's own */
     Data last;                       /* of the latest run */
     matpow_plan *inner, *next_inner; /* the plans that it is built on, newest first */

@@ -32,7 +32,7 @@ static bool choose_pieces(matpow_plan *plan, Power *power)
     power->piece.count =
         larger(1, smaller(power->job.count / 3, (int64_t)(0.99 * half->memory / each)));
     for (; power->piece.count > 0; power->piece.count /= 2)
-        if (choose_for_piece(plan, power, half, &(Error){0}))
+        if (choose_for_piece(plan, power, half, &(Error){}))
             return true;
     return false;
 }
@@ -42,20 +42,20 @@ Power *sketch_power(matpow_plan *plan, const matpow_power_job *request, Error *e
     Arena *arena = &plan->arena;
     Power *power = NEW(arena, Power, 1);
     if (!make_job(arena, request, &power->job, error))
-        return NULL;
+        return nullptr;
     power->job.doubled = plan->order.doubled && request->size % 2 == 0;
     power->piece = power->job;
     if (!check_host_memory(arena, stack_bytes(&power->job) * (1 + power->job.exponent_count),
                            error))
-        return NULL;
-    Error whole = {0};
+        return nullptr;
+    Error whole = {};
     if (choose_for_piece(plan, power, &plan->target, &whole))
         return power;
     if (whole.status == MATPOW_NO_RESOURCE && plan->target.gpu && power->job.count > 1 &&
         choose_pieces(plan, power))
         return power;
     error_set(error, whole.status, "%s", whole.message);
-    return NULL;
+    return nullptr;
 }
 
 bool adopt_power(matpow_plan *plan, Power *power, Error *error)
@@ -77,7 +77,7 @@ bool adopt_power(matpow_plan *plan, Power *power, Error *error)
         if (!adopt_program(plan, power->chosen->program, error))
             return false;
         if (is_streamed(power))
-            plan->executors[lane].watcher = (Watcher){0}; /* these run on other threads */
+            plan->executors[lane].watcher = (Watcher){}; /* these run on other threads */
     }
     return true;
 }
@@ -117,8 +117,8 @@ static bool stream_stack(matpow_plan *plan, const void *input, void *output, Out
 {
     const Job *job = &plan->power->job;
     Arrays all = {input, output, (size_t)stack_bytes(job), .results = job->exponent_count};
-    Outcome outcomes[MOST_EXECUTORS] = {0};
-    Error errors[MOST_EXECUTORS] = {0};
+    Outcome outcomes[MOST_EXECUTORS] = {};
+    Error errors[MOST_EXECUTORS] = {};
 #pragma omp parallel for num_threads(MOST_EXECUTORS)
     for (int lane = 0; lane < MOST_EXECUTORS; lane++)
         stream_share(plan, lane, all, &outcomes[lane], &errors[lane]);

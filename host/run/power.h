@@ -3,7 +3,7 @@
 
 #include "run/kinds.h"
 
-/* Lists the candidates and takes the cheapest, touching no device. NULL if there is none. */
+/* Lists the candidates and takes the cheapest, touching no device. null if there is none. */
 Power *sketch_power(matpow_plan *plan, const matpow_power_job *request, Error *error);
 
 /* Tries, tunes, compiles and allocates. */

@@ -14,7 +14,7 @@ typedef struct {
     int64_t rows, columns, pitch;
     size_t bytes; /* with the padding */
     int buffer;
-    void *padded; /* NULL if it needs none */
+    void *padded; /* null if it needs none */
 } Operand;
 
 enum { LEFT, RIGHT, SUM, OPERANDS };
@@ -54,13 +54,13 @@ static Program *make_program(matpow_plan *plan, Rectangles *product, const char 
     Program *program =
         new_program(&plan->arena, &plan->target, (double)a->bytes, (double)sum->bytes);
     a->buffer = BUFFER_INPUT, sum->buffer = BUFFER_OUTPUT;
-    b->buffer = add_buffer(program, (double)b->bytes, plan->target.gpu ? NULL : b).buffer;
+    b->buffer = add_buffer(program, (double)b->bytes, plan->target.gpu ? nullptr : b).buffer;
     plan->report.method = "square", plan->report.choice = "interpreter";
     if (!plan->target.compiles)
         return program;
     Multiplier *multiplier = new_multiplier(program, &product->job, forced, error);
     if (!multiplier)
-        return NULL;
+        return nullptr;
     plan->report.choice = multiplier->family;
     Layout layout = {
         padded_size(&plan->target, a->rows), a->pitch, b->pitch, a->pitch, b->pitch, .adds = true};
@@ -75,7 +75,7 @@ static Program *make_trusted_program(matpow_plan *plan, Rectangles *product, Err
     bool trusted;
     Program *program = make_program(plan, product, plan->strategy.kernel, error);
     if (!program || !try_multiplier(plan, program, &product->job, &trusted, error))
-        return NULL;
+        return nullptr;
     return trusted ? program : make_program(plan, product, "tile", error);
 }
 
@@ -226,11 +226,11 @@ static bool check_overflow(const Rectangles *product, const void *const *arrays,
 bool matpow_run_product(matpow_plan *plan, const void *a, const void *b, void *sum,
                         matpow_error *error)
 {
-    const Rectangles *product = plan->kind ? NULL : plan->state;
+    const Rectangles *product = plan->kind ? nullptr : plan->state;
     if (!begin_run(plan, product, error) || !product)
         return false;
     const void *const arrays[OPERANDS] = {a, b, sum};
-    Outcome outcome = {0};
+    Outcome outcome = {};
     bool done = (product->job.semiring->is.arithmetic ||
                  check_operands(product, arrays, OPERANDS, error)) &&
                 (plan->target.compiles ? launch(plan, a, b, sum, &outcome, error)

@@ -84,7 +84,7 @@ static void mark_reached(const Machine *machine, int state, bool backwards, bool
 static void trim(Machine *machine)
 {
     for (int backwards = 0; backwards < 2; backwards++) {
-        bool reached[MATPOW_MOST_STATES + 2] = {0};
+        bool reached[MATPOW_MOST_STATES + 2] = {};
         mark_reached(machine, backwards ? machine->sink : machine->source, backwards, reached);
         for (int state = 0; state < machine->source; state++)
             if (!reached[state])
@@ -111,7 +111,7 @@ static double growth(const Machine *machine, int state)
 /* The order decides the length, so the cheapest state goes first. */
 static void eliminate_states(Machine *machine)
 {
-    bool gone[MATPOW_MOST_STATES] = {0};
+    bool gone[MATPOW_MOST_STATES] = {};
     for (int left = machine->source; left > 0 && !machine->all.too_large; left--) {
         int best = 0;
         double least = INFINITY;
@@ -129,10 +129,10 @@ static void eliminate_states(Machine *machine)
 static char *find_expression(Arena *arena, const matpow_automaton *automaton, Error *error)
 {
     if (setjmp(arena->escape))
-        return NULL;
+        return nullptr;
     Machine machine = {new_expressions(arena)};
     if (!build_machine(&machine, automaton, error))
-        return NULL;
+        return nullptr;
     trim(&machine);
     eliminate_states(&machine);
     const char *text = spell_expression(arena, between(&machine, machine.source, machine.sink));
@@ -140,14 +140,14 @@ static char *find_expression(Arena *arena, const matpow_automaton *automaton, Er
         return strdup(text);
     error_set(error, MATPOW_NO_RESOURCE, "the expression is too large: the limit is %d bytes",
               MATPOW_LONGEST_EXPRESSION);
-    return NULL;
+    return nullptr;
 }
 
 char *matpow_regex(const matpow_automaton *automaton, matpow_error *error)
 {
     if (!check_automaton(automaton, error))
-        return NULL;
-    Arena arena = {0};
+        return nullptr;
+    Arena arena = {};
     char *text = find_expression(&arena, automaton, error);
     arena_free(&arena);
     if (!text)

@@ -42,12 +42,12 @@ static void *fetch_input(Device *device, Resident *arrays, Error *error)
 {
     void *input = malloc(arrays->input_bytes);
     if (!input)
-        return (void)out_of_memory(error), NULL;
+        return (void)out_of_memory(error), nullptr;
     if (device->download(device, &arrays->queue, input, (uintptr_t)arrays->input,
                          arrays->input_bytes, error))
         return input;
     free(input);
-    return NULL;
+    return nullptr;
 }
 
 static bool run_through_host(matpow_plan *plan, Resident *arrays, Outcome *outcome, Error *error)
@@ -55,7 +55,7 @@ static bool run_through_host(matpow_plan *plan, Resident *arrays, Outcome *outco
     Device *device = plan->context->device;
     void *input = fetch_input(device, arrays, error), *output = malloc(arrays->output_bytes);
     bool done = input && (output || out_of_memory(error)) &&
-                plan->kind->run(plan, (Data){input, NULL, output}, outcome, error) &&
+                plan->kind->run(plan, (Data){input, nullptr, output}, outcome, error) &&
                 device->upload(device, &arrays->queue, (uintptr_t)arrays->output, output,
                                arrays->output_bytes, error);
     free(input);
@@ -101,13 +101,13 @@ static bool run_on_gpu(matpow_plan *plan, Resident *arrays, Outcome *outcome, Er
 bool matpow_run_power_on_device(matpow_plan *plan, const void *input, void *output, void *stream,
                                 matpow_error *error)
 {
-    if (!begin_run(plan, plan->order.dense ? plan->kind : NULL, error))
+    if (!begin_run(plan, plan->order.dense ? plan->kind : nullptr, error))
         return false;
     Device *device = plan->context->device;
     size_t width = type_facts(plan->order.job.power.type)->bytes;
     Resident arrays = {input, output, order_entries(&plan->order) * width,
                        order_results(&plan->order) * width};
-    Outcome outcome = {0};
+    Outcome outcome = {};
     bool done = check_arrays(device, &arrays, error) &&
                 device->join(device, stream, &arrays.queue, error) &&
                 (can_stay(plan) ? run_on_gpu : run_through_host)(plan, &arrays, &outcome, error);

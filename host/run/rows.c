@@ -2,6 +2,7 @@
 #include "run/rows.h"
 
 #include <omp.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,8 +34,7 @@ static inline bool gather(const Job *job, Weight *sum, Weight a, Weight b)
         sum->whole =
             (int64_t)(((unsigned __int128)a.whole * b.whole + sum->whole) % job->semiring->modulus);
     else if (job->type == MATPOW_I64)
-        return !__builtin_mul_overflow(a.whole, b.whole, &term) &&
-               !__builtin_add_overflow(sum->whole, term, &sum->whole);
+        return !ckd_mul(&term, a.whole, b.whole) && !ckd_add(&sum->whole, sum->whole, term);
     else if (job->semiring->is.arithmetic)
         sum->real += a.real * b.real;
     else
@@ -81,7 +81,7 @@ typedef struct {
 
 /* The rows of b are met in no order, so each is asked for some entries early. GCC drops a call
  * that only prefetches, unless it is inlined first. */
-static inline __attribute__((always_inline)) void fetch_ahead(const Worker *worker, int64_t i)
+[[gnu::always_inline]] static inline void fetch_ahead(const Worker *worker, int64_t i)
 {
     const Rows *a = worker->a, *b = worker->b;
     int64_t last = a->offsets[worker->monoid->job->size] - 1;
@@ -216,14 +216,14 @@ static void *multiply(Monoid *opaque, void *a, void *b)
     RowsMonoid *monoid = (RowsMonoid *)opaque;
     Worker worker = {monoid, a, b, &monoid->turns[a == monoid->turns]};
     if (!a || !b)
-        return NULL;
+        return nullptr;
     worker.product->exponent = worker.a->exponent + worker.b->exponent;
     Worker workers[MOST_PARTS] = {worker};
 #pragma omp parallel for num_threads(monoid->threads)
     for (int part = 0; part < monoid->threads; part++)
         workers[part] = make_part(worker, part);
     if (!join_parts(monoid, workers))
-        return NULL;
+        return nullptr;
     monoid->products += worker.a->exponent > 0;
     if (monoid->flags != NOT_STOCHASTIC)
         rescale(monoid, worker.product);
@@ -236,9 +236,9 @@ static void *identity(Monoid *opaque)
     const Job *job = monoid->job;
     Rows *rows = monoid->turns;
     if (job->exponents[0] == 0 && !is_within_limit(monoid, job->size))
-        return NULL;
+        return nullptr;
     if (!make_room(rows, job->size))
-        return (void)out_of_memory(monoid->error), NULL;
+        return (void)out_of_memory(monoid->error), nullptr;
     for (int32_t row = 0; row < job->size; row++) {
         rows->offsets[row + 1] = row + 1;
         rows->columns[row] = row;

@@ -23,7 +23,7 @@ typedef struct Slot Slot;
 enum { MOST_PARTS = 16 };
 
 /* `power` keeps only its base and its latest product, so two matrices take turns as that. A failure
- * is NULL, which every later product passes on. */
+ * is null, which every later product passes on. */
 typedef struct {
     Monoid monoid;
     const Job *job; /* of MATPOW_I64 with no modulus for exact integers */

@@ -128,7 +128,7 @@ static bool choose_route(matpow_plan *plan, Error *error)
     bool sink = sparse->job.job.rescale && has_empty_row(&plan->arena, sparse->job.pattern);
     request.size += sink;
     Power *power =
-        only_steps ? NULL : sketch_power(plan, &request, only_squares ? error : &(Error){0});
+        only_steps ? nullptr : sketch_power(plan, &request, only_squares ? error : &(Error){});
     if (only_squares)
         return power && adopt_dense(plan, power, error);
     sparse->stepping = (Stepping){sparse->job, sketch_panels(plan, &sparse->job)};

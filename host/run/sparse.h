@@ -23,7 +23,7 @@ double host_seconds(const matpow_plan *plan, double bytes);
 /* Loads the program into a free executor, and allocates its input. */
 bool adopt_panels(matpow_plan *plan, Stepping *stepping, Error *error);
 
-/* `weights` may be NULL, for all ones. The power 0 is left to the caller. */
+/* `weights` may be null, for all ones. The power 0 is left to the caller. */
 bool run_panels(const Stepping *stepping, const void *weights, const void *vectors, void *output,
                 Outcome *outcome, Error *error);
 

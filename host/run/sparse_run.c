@@ -107,7 +107,7 @@ static bool compute(matpow_plan *plan, const void *weights, const void *vectors,
     const Job *dense = &plan->power->job;
     if (!sparse->stepping.executor)
         write_matrix(sparse, weights, dense->size);
-    else if (!run_panels(&sparse->stepping, weights, NULL, sparse->dense, outcome, error))
+    else if (!run_panels(&sparse->stepping, weights, nullptr, sparse->dense, outcome, error))
         return false;
     if (!compute_power(plan, sparse->dense, sparse->powers ? sparse->powers : output, outcome,
                        error))

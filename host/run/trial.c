@@ -70,10 +70,10 @@ static void *run_forced(matpow_plan *plan, const Job *job, const char *name, con
     const Candidate *candidate = choose_candidate(candidates, name, error);
     void *output = make_output(&plan->arena, job);
     return candidate && try_program(plan, candidate->program, 1,
-                                    whole_arrays(candidate->program, sample, output), &(Outcome){0},
+                                    whole_arrays(candidate->program, sample, output), &(Outcome){},
                                     error)
                ? output
-               : NULL;
+               : nullptr;
 }
 
 /* A^3 takes a square and a product of two different matrices. 256 fills every kernel's tile. */
@@ -92,7 +92,7 @@ static bool matches_plain_kernel(matpow_plan *plan, const Job *like, const char 
                      .doubled = like->doubled};
     const void *sample = make_sample(&plan->arena, &job);
     const void *theirs = run_forced(plan, &job, name, sample, error);
-    const void *plain = theirs ? run_forced(plan, &job, "tile", sample, error) : NULL;
+    const void *plain = theirs ? run_forced(plan, &job, "tile", sample, error) : nullptr;
     if (!plain)
         return false;
     if (!job.semiring->is.arithmetic) {
@@ -114,7 +114,7 @@ static const Kernel *tensor_kernel(const Program *program)
     for (int i = 0; i < program->kernel_count; i++)
         if (program->kernels[i].tensor)
             return &program->kernels[i];
-    return NULL;
+    return nullptr;
 }
 
 /* Once for each kernel, compiler and model of GPU. */
@@ -122,8 +122,9 @@ static bool find_verdict(matpow_plan *plan, const Kernel *kernel, const Job *lik
                          bool *trusted, Error *error)
 {
     const Device *device = plan->context->device;
-    Path path = keyed_path(device->cache.folder, kernel->name, "trial",
-                           (const char *[]){kernel->source, device->compiler, device->name, NULL});
+    Path path =
+        keyed_path(device->cache.folder, kernel->name, "trial",
+                   (const char *[]){kernel->source, device->compiler, device->name, nullptr});
     size_t size;
     char *verdict = cache_read(&path, &size);
     bool known_already = verdict;
@@ -186,8 +187,9 @@ static Path winner_path(matpow_plan *plan, const Job *job)
                     job->semiring->name, job->semiring->span, job->sums,
                     type_facts(job->type)->name, (long long)job->size, ilogb((double)job->count),
                     product_count(&job->schedule), device->target.processors);
-    return keyed_path(device->cache.folder, "winner", "tuned",
-                      (const char *[]){key, device->compiler, device->name, MATPOW_VERSION, NULL});
+    return keyed_path(
+        device->cache.folder, "winner", "tuned",
+        (const char *[]){key, device->compiler, device->name, MATPOW_VERSION, nullptr});
 }
 
 static void recall_winner(matpow_plan *plan, Power *power)
@@ -234,7 +236,7 @@ static bool tune(matpow_plan *plan, Power *power, Error *error)
         const Program *program = each->program;
         if (!is_contender(each, predicted))
             continue;
-        Outcome outcome = {0};
+        Outcome outcome = {};
         int repeat = (int)fmin(25, fmax(1, 0.05 / program->seconds));
         if (!try_program(plan, program, repeat, whole_arrays(program, sample, output), &outcome,
                          error))

@@ -152,7 +152,7 @@ static double sketch_batch(matpow_plan *plan)
                                  pattern.columns,
                                  MATPOW_ROWS,
                                  width};
-    if (k == 0 || !make_sparse_job(&plan->arena, &request, &walk->stepping.job, &(Error){0}))
+    if (k == 0 || !make_sparse_job(&plan->arena, &request, &walk->stepping.job, &(Error){}))
         return INFINITY;
     walk->stepping.job.restarts = true;
     walk->stepping.panels = sketch_panels(plan, &walk->stepping.job);
@@ -202,7 +202,7 @@ static bool choose_route(matpow_plan *plan, Error *error)
         return adopt_whole(plan, &whole, error);
     }
     plan->walk->steps = plan_steps(&plan->arena, &plan->target, job, &plan->walk->graph,
-                                   find_semiring(&plan->arena, NULL, 0, error));
+                                   find_semiring(&plan->arena, nullptr, 0, error));
     const Program *steps = plan->walk->steps.program;
     if (batch && !vector_only && (job->tolerance == 0 || job->damping < 1) &&
         sketch_batch(plan) < (is_forced(plan, "panel") ? INFINITY : steps->seconds * job->queries))

@@ -210,9 +210,9 @@ bool matpow_run_walk(matpow_plan *plan, const matpow_walk_input *input, matpow_w
 {
     if (!begin_run(plan, plan->walk, error))
         return false;
-    Outcome outcome = {0};
+    Outcome outcome = {};
     double start = now();
-    bool done = run_walk(plan, input ? input : &(matpow_walk_input){0}, result, &outcome, error);
+    bool done = run_walk(plan, input ? input : &(matpow_walk_input){}, result, &outcome, error);
     end_run(plan, &outcome);
     int repeat = plan->executors[0].repeat;
     plan->report.seconds.prepare =

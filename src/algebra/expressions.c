@@ -93,7 +93,7 @@ static Part then(Expressions *all, Part a, Part b)
     return from_list(all, SEQUENCE, parts, first.count + second.count);
 }
 
-/* p x s | p y s as p (x | y) s, or NULL if they neither begin nor end alike. */
+/* p x s | p y s as p (x | y) s, or null if they neither begin nor end alike. */
 static Part factored(Expressions *all, Part a, Part b)
 {
     List x = list_of(&a, SEQUENCE), y = list_of(&b, SEQUENCE);
@@ -103,14 +103,14 @@ static Part factored(Expressions *all, Part a, Part b)
     while (head + tail < shorter && x.parts[x.count - 1 - tail] == y.parts[y.count - 1 - tail])
         tail++;
     if (head + tail == 0)
-        return NULL;
+        return nullptr;
     Part middle = either(all, from_list(all, SEQUENCE, x.parts + head, x.count - head - tail),
                          from_list(all, SEQUENCE, y.parts + head, y.count - head - tail));
     return then(all, then(all, from_list(all, SEQUENCE, x.parts, head), middle),
                 from_list(all, SEQUENCE, x.parts + x.count - tail, tail));
 }
 
-/* x* if `plus` is x x* or x* x, else NULL. */
+/* x* if `plus` is x x* or x* x, else null. */
 static Part repeat_within(Expressions *all, Part plus)
 {
     for (int end = 0; end < 2 && plus->form == SEQUENCE && plus->count > 1; end++) {
@@ -119,15 +119,15 @@ static Part repeat_within(Expressions *all, Part plus)
             repeat->parts[0] == from_list(all, SEQUENCE, plus->parts + !end, plus->count - 1))
             return repeat;
     }
-    return NULL;
+    return nullptr;
 }
 
-/* What `whole` and `part` come to if the first covers the second, or nearly; else NULL. */
+/* What `whole` and `part` come to if the first covers the second, or nearly; else null. */
 static Part covering(Expressions *all, Part whole, Part part)
 {
     if (part == all->empty)
         return whole->nullable ? whole : repeat_within(all, whole);
-    return whole->form == REPEAT && whole->parts[0] == part ? whole : NULL;
+    return whole->form == REPEAT && whole->parts[0] == part ? whole : nullptr;
 }
 
 static Part merged(Expressions *all, Part a, Part b)
@@ -215,7 +215,7 @@ Part literal(Expressions *all, const char *text)
     for (int bytes; *text; text += bytes) {
         Expression letter = {LETTER};
         if (!(bytes = letter_bytes((const unsigned char *)text)))
-            return NULL;
+            return nullptr;
         memcpy(letter.letter, text, bytes);
         parts[count++] = intern(all, letter);
     }

@@ -32,7 +32,7 @@ typedef struct {
 
 Expressions new_expressions(Arena *arena);
 
-/* NULL if the text is not UTF-8, or has a line end. */
+/* null if the text is not UTF-8, or has a line end. */
 const Expression *literal(Expressions *all, const char *text);
 const Expression *either(Expressions *all, const Expression *a, const Expression *b);
 

@@ -66,7 +66,7 @@ static bool has_laws(const Trial *t)
 
 static void widen_range(Semiring *semiring, double sample, double reach)
 {
-    if (!has_identities(&(Trial){semiring, sample, .error = &(Error){0}}))
+    if (!has_identities(&(Trial){semiring, sample, .error = &(Error){}}))
         return;
     semiring->least = fmin(semiring->least, reach);
     semiring->most = fmax(semiring->most, reach);

@@ -1,7 +1,6 @@
 /* Powering, for any monoid: numbers, matrices of numbers or of names, or bare exponents. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* An instance embeds this as its first member. */

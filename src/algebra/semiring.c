@@ -30,7 +30,7 @@ static const Row residues = {"modular", "0", "1", "a + b", "a * b", .step = "fma
 Scalar compute_formula(const Semiring *semiring, const Formula *formula, Scalar a, Scalar b,
                        Scalar c)
 {
-    Lets numbers = semiring_lets(NULL, semiring, semiring->modulus ? MATPOW_I64 : MATPOW_F64);
+    Lets numbers = semiring_lets(nullptr, semiring, semiring->modulus ? MATPOW_I64 : MATPOW_F64);
     return apply_formula(&numbers, formula, known(a), known(b), known(c)).number;
 }
 
@@ -84,7 +84,7 @@ static Semiring *parse_row(Arena *arena, const Row *row, Error *error)
                   parse_operation(arena, row->multiply, &semiring->multiply, error) &&
                   parse_step(arena, row, semiring, error) &&
                   parse_star(arena, row, semiring, error);
-    return parsed ? semiring : NULL;
+    return parsed ? semiring : nullptr;
 }
 
 /* A lazy sum is kept under a multiple of the modulus near 2^63, so it has that much room to grow.
@@ -131,19 +131,21 @@ static const Semiring *users_own(Arena *arena, const char *text, Error *error)
     enum { LONGEST = 1000 };
     Row row = {"custom"};
     if (strlen(text) > LONGEST)
-        return error_set(error, MATPOW_USAGE, "a semiring has at most %d letters", LONGEST), NULL;
+        return error_set(error, MATPOW_USAGE, "a semiring has at most %d letters", LONGEST),
+               nullptr;
     while (*(text += strspn(text, "; \t\r\n"))) {
         int length = (int)strcspn(text, ";\r\n");
         if (!take_clause(arena, text, length, &row, error))
-            return NULL;
+            return nullptr;
         text += length;
     }
     if (!row.zero || !row.one || !row.add || !row.multiply)
-        return error_set(error, MATPOW_USAGE, "a semiring needs zero=, one=, add= and mul="), NULL;
+        return error_set(error, MATPOW_USAGE, "a semiring needs zero=, one=, add= and mul="),
+               nullptr;
     Semiring *semiring = parse_row(arena, &row, error);
     return semiring && learn_from_laws(semiring, error) && parse_star(arena, &row, semiring, error)
                ? semiring
-               : NULL;
+               : nullptr;
 }
 
 static const Semiring *named(Arena *arena, const char *name, Error *error)
@@ -158,7 +160,7 @@ static const Semiring *named(Arena *arena, const char *name, Error *error)
               "no semiring is called '%s'; there are %sand formulas such as "
               "'zero=0; one=inf; add=max(a,b); mul=min(a,b)'",
               name, names.chars);
-    return NULL;
+    return nullptr;
 }
 
 const Semiring *find_semiring(Arena *arena, const char *name, uint64_t modulus, Error *error)
@@ -170,5 +172,5 @@ const Semiring *find_semiring(Arena *arena, const char *name, uint64_t modulus, 
     if (semiring->is.arithmetic && modulus <= INT64_MAX)
         return residues_of(arena, modulus, error);
     error_set(error, MATPOW_USAGE, "a modulus is below 2^63, and goes with the real semiring");
-    return NULL;
+    return nullptr;
 }

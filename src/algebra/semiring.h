@@ -20,14 +20,14 @@ typedef struct {
     Formula add, multiply; /* of a and b */
     Formula step;          /* add(c, multiply(a, b)): all that a product needs */
     int cost;              /* of a step, in instructions */
-    const Formula *star;   /* 1 + a + a a + ..., where that converges; NULL if it is not known */
+    const Formula *star;   /* 1 + a + a a + ..., where that converges; null if it is not known */
 
     /* If `span` is not 0, so many lazy steps may be taken before their sum `a` is closed. */
     int span;
     Formula lazy_step, close;
 } Semiring;
 
-/* `name` is a row of the table, a user's own formulas, or NULL for the real numbers. With a
+/* `name` is a row of the table, a user's own formulas, or null for the real numbers. With a
  * modulus, those become its residues. */
 const Semiring *find_semiring(Arena *arena, const char *name, uint64_t modulus, Error *error);
 

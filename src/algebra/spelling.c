@@ -71,7 +71,7 @@ static int parts_of_plus(const Expression *sequence, int at, const Expression **
 static void spell_sequence(Text *text, const Expression *x)
 {
     for (int at = 0; at < x->count;) {
-        const Expression *body = NULL;
+        const Expression *body = nullptr;
         int taken = parts_of_plus(x, at, &body);
         if (taken)
             spell_quantified(text, body, '+');

@@ -11,7 +11,7 @@ struct Kleene {
     Algebra algebra;
     Element (*multiply)(Kleene *kleene, Element a, Element b);
     Element (*star)(Kleene *kleene, Element a); /* 1 + a + a a + ... */
-    bool (*is_zero)(Kleene *kleene, Element a); /* may be NULL; it only saves work */
+    bool (*is_zero)(Kleene *kleene, Element a); /* may be null; it only saves work */
 };
 
 /* Lets paths pass through one more node. Each node is to be eliminated once, in any order. An entry

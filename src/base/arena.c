@@ -13,7 +13,8 @@ typedef struct Chunk {
 
 void *arena_array(Arena *arena, size_t count, size_t size)
 {
-    Chunk *chunk = count < PTRDIFF_MAX / 2 / size ? calloc(1, sizeof(Chunk) + count * size) : NULL;
+    Chunk *chunk =
+        count < PTRDIFF_MAX / 2 / size ? calloc(1, sizeof(Chunk) + count * size) : nullptr;
     if (!chunk)
         longjmp(arena->escape, 1);
     chunk->next = arena->chunks;

@@ -12,16 +12,15 @@ typedef struct {
 } Arena;
 
 /* Zeroed, and aligned for any type. */
-__attribute__((returns_nonnull)) void *arena_array(Arena *arena, size_t count, size_t size);
+[[gnu::returns_nonnull]] void *arena_array(Arena *arena, size_t count, size_t size);
 
 /* Returns an array that holds the `count` items and has room for one more. The array must have
- * been grown only by this function, from NULL. */
-__attribute__((returns_nonnull)) void *arena_grow(Arena *arena, void *items, size_t count,
-                                                  size_t size);
+ * been grown only by this function, from null. */
+[[gnu::returns_nonnull]] void *arena_grow(Arena *arena, void *items, size_t count, size_t size);
 void arena_free(Arena *arena);
 
 #define NEW(arena, type, count) ((type *)arena_array(arena, count, sizeof(type)))
 
 /* `*APPEND(arena, items, count) = item`, where the item must not read `count`. */
 #define APPEND(arena, items, count)                                                                \
-    ((items) = arena_grow(arena, items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
+    ((items) = arena_grow(arena, items, count, sizeof(typeof(*(items)))), &(items)[(count)++])

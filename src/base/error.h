@@ -6,8 +6,8 @@
 typedef matpow_error Error;
 
 /* Keeps the first cause: a later one is its consequence. */
-__attribute__((format(printf, 3, 4))) void error_set(Error *error, matpow_status status,
-                                                     const char *format, ...);
+[[gnu::format(printf, 3, 4)]] void error_set(Error *error, matpow_status status, const char *format,
+                                             ...);
 
 /* Changes the node that the message ends with, if it has one. */
 void set_node(Error *error, int64_t node);

@@ -11,7 +11,7 @@ static void add_list(Text *text, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    size_t added = vsnprintf(NULL, 0, format, again);
+    size_t added = vsnprintf(nullptr, 0, format, again);
     va_end(again);
     if (text->length + added >= text->capacity) {
         text->capacity = 2 * text->length + added + 1;

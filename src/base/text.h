@@ -9,9 +9,8 @@ typedef struct {
     size_t length, capacity;
 } Text;
 
-__attribute__((format(printf, 2, 3))) void text_add(Text *text, const char *format, ...);
-__attribute__((format(printf, 2, 3))) const char *format_text(Arena *arena, const char *format,
-                                                              ...);
+[[gnu::format(printf, 2, 3)]] void text_add(Text *text, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] const char *format_text(Arena *arena, const char *format, ...);
 
 /* For people: "1.5 GiB", "230 us". */
 const char *format_bytes(Arena *arena, double bytes);

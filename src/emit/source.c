@@ -62,7 +62,10 @@ void source_skeleton(Source *source, const char *file)
     while (skeleton->file && strcmp(skeleton->file, file) != 0)
         skeleton++;
     assert(skeleton->file);
-    text_add(&source->text, "\n%s\n", skeleton->text);
+    /* A header that the host includes too has a pragma, which would draw a warning here. */
+    const char *text = skeleton->text, pragma[] = "#pragma once\n", *found = strstr(text, pragma);
+    text_add(&source->text, "\n%.*s%s\n", found ? (int)(found - text) : 0, text,
+             found ? found + strlen(pragma) : text);
 }
 
 void source_end(Source *source)

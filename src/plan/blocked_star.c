@@ -112,7 +112,7 @@ static int add_leaf_kernel(const Halving *halving)
 {
     const Job *job = halving->job;
     int64_t leaf = halving->leaf;
-    Source source = begin_kernel(halving->program, job, job->type, 8 * (int)leaf, "star", NULL,
+    Source source = begin_kernel(halving->program, job, job->type, 8 * (int)leaf, "star", nullptr,
                                  "The closure of a small square.");
     source_constant(&source, "LEAF", leaf, "rows of the square, at most");
     source_elimination(&source);
@@ -134,7 +134,7 @@ bool plan_star(Arena *arena, const Target *target, const Job *job, const char *f
     halving->matrix = side == job->size ? buffer(BUFFER_OUTPUT) : add_matrix_buffer(halving);
     halving->shadow = whole ? integer(0) : add_matrix_buffer(halving);
     blocks.pivots = add_buffer(halving->program,
-                               (double)job->count * side * type_facts(job->type)->bytes, NULL);
+                               (double)job->count * side * type_facts(job->type)->bytes, nullptr);
     blocks.leaf_kernel = add_leaf_kernel(halving);
 
     Passes passes = {halving->program, job, job->type, side};

@@ -92,7 +92,7 @@ static Argument *place_steps(const Builder *builder, Slots slots, bool delivered
     for (int slot = 0; slot < slots.count; slot++)
         buffers[slot] = delivered && !builder->padded && slot == slots.of_step[last]
                             ? result_place(builder->chain->job, schedule->steps[last].result)
-                            : add_buffer(program, buffer_bytes(builder->chain), NULL);
+                            : add_buffer(program, buffer_bytes(builder->chain), nullptr);
     Argument *places = NEW(program->arena, Argument, schedule->count);
     for (int i = 0; i <= last; i++)
         places[i] = slots.of_step[i] == NONE ? buffer(BUFFER_INPUT) : buffers[slots.of_step[i]];
@@ -221,7 +221,7 @@ void build_chain(Chain *chain)
                        .padded =
                            chain->side != job->size || chain->value != job->type || chain->packed};
     Slots slots = choose_schedule(&builder);
-    builder.totals = builder.places = place_steps(&builder, slots, !job->sums, NULL);
+    builder.totals = builder.places = place_steps(&builder, slots, !job->sums, nullptr);
     if (job->sums && !job->semiring->is.selective)
         builder.totals = place_steps(&builder, slots, false, builder.places);
     chain->program->sums = true;

@@ -75,7 +75,7 @@ static Candidate make_candidate(Arena *arena, const Job *job, const Target *targ
         new_program(arena, target, stack_bytes(job), stack_bytes(job) * job->exponent_count);
     program->chain = spell_schedule(arena, &job->schedule);
     program->floor_seconds = roofline(program, job);
-    Candidate candidate = {name, program, family ? family->build(program, job, shape) : NULL};
+    Candidate candidate = {name, program, family ? family->build(program, job, shape) : nullptr};
     if (family && !candidate.obstacle && job->sums && !program->sums)
         candidate.obstacle = "it makes powers, and not their sums";
     if (candidate.obstacle)
@@ -89,11 +89,11 @@ static Candidate make_candidate(Arena *arena, const Job *job, const Target *targ
 
 Candidates list_candidates(Arena *arena, const Job *job, const Target *target, const char *forced)
 {
-    Candidates candidates = {0};
+    Candidates candidates = {};
     bool products = product_count(&job->schedule) > 0;
     if (!products)
         *APPEND(arena, candidates.items, candidates.count) =
-            make_candidate(arena, job, target, NULL, NULL, "copy");
+            make_candidate(arena, job, target, nullptr, nullptr, "copy");
     for (const Family *const *each = families; *each; each++) {
         const Family *family = *each;
         if (family->gpu != target->gpu || (!products && family != &interpreter))
@@ -120,7 +120,7 @@ static double cost(const Program *program)
 
 static void explain_failure(Candidates candidates, const char *forced, Error *error)
 {
-    const Candidate *smallest = NULL;
+    const Candidate *smallest = nullptr;
     for (const Candidate *each = candidates.items; each < candidates.items + candidates.count;
          each++)
         if (each->too_large &&
@@ -141,7 +141,7 @@ static void explain_failure(Candidates candidates, const char *forced, Error *er
 
 Candidate *choose_candidate(Candidates candidates, const char *forced, Error *error)
 {
-    Candidate *best = NULL;
+    Candidate *best = nullptr;
     for (Candidate *each = candidates.items; each < candidates.items + candidates.count; each++)
         if (!each->obstacle && (!best || cost(each->program) < cost(best->program)))
             best = each;

@@ -6,7 +6,7 @@
 typedef struct {
     const char *name; /* "tile:64x64" */
     Program *program;
-    const char *obstacle; /* why it cannot be used, or NULL */
+    const char *obstacle; /* why it cannot be used, or null */
     bool too_large;       /* the obstacle is memory */
 } Candidate;
 
@@ -18,7 +18,7 @@ typedef struct {
 /* Validates a public job. */
 bool make_job(Arena *arena, const matpow_power_job *request, Job *job, Error *error);
 
-/* `forced` is a family, one of its shapes, or NULL for all. */
+/* `forced` is a family, one of its shapes, or null for all. */
 Candidates list_candidates(Arena *arena, const Job *job, const Target *target, const char *forced);
 
 /* The cheapest without an obstacle. Fails with the reason that there is none. */

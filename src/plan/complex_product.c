@@ -21,20 +21,19 @@ static void multiply_upper_rows(Chain *chain, const Operands *operands)
     launch_pass(&half->passes, PASS_TWIN, half->upper_rows, operands->c, integer(0), integer(0));
 }
 
-static const char *build_complex(Program *program, const Job *job, const Shape *shape)
+static const char *build_complex(Program *program, const Job *job, const Shape *)
 {
-    (void)shape;
     if (!job->doubled)
         return "it needs complex numbers";
     int64_t side = 2 * padded_size(program->target, job->size / 2);
     double bytes = (double)job->count * side * side * type_facts(job->type)->bytes;
     HalfChain half = {{program, job, job->type, side, multiply_upper_rows, .never_crops = true},
-                      new_multiplier(program, job, NULL, NULL),
+                      new_multiplier(program, job, nullptr, nullptr),
                       {program, job, job->type, side},
-                      add_buffer(program, bytes, NULL)};
+                      add_buffer(program, bytes, nullptr)};
     program->floor_seconds /= 2;
     build_chain(&half.chain);
-    return NULL;
+    return nullptr;
 }
 
 const Family cuda_complex = {"complex", .gpu = true, .build = build_complex};

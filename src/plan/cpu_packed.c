@@ -39,11 +39,10 @@ static void build_panels(Panels *panels, Source *source, int scratch_bytes, doub
     build_chain(chain);
 }
 
-static const char *build_bits(Program *program, const Job *job, const Shape *shape)
+static const char *build_bits(Program *program, const Job *job, const Shape *)
 {
     enum { STRIP_BITS = 256, LEAST_ROWS = 256, MOST_ROWS = 2048 };
     enum { DEPTH = 64, GROUP = 6, TABULATING_CYCLES = 900, ROW_CYCLES = 12 };
-    (void)shape;
     if (!job->semiring->is.boolean)
         return "it needs booleans";
     Panels panels = {
@@ -51,7 +50,7 @@ static const char *build_bits(Program *program, const Job *job, const Shape *sha
         .columns = STRIP_BITS};
     panels.chain.peak_rate = 2.0 * STRIP_BITS * GROUP; /* two look-ups a cycle */
     cut_rows(&panels, LEAST_ROWS, MOST_ROWS, 2);       /* two rows fill a line of the cache */
-    Source source = begin_product_kernel(program, job, job->type, 1, "bits", NULL,
+    Source source = begin_product_kernel(program, job, job->type, 1, "bits", nullptr,
                                          "One boolean product, on bits.", false);
     source_constant(&source, "DEPTH", DEPTH, "terms that one word chooses among");
     source_constant(&source, "GROUP", GROUP, "terms in a table, so that all the tables fit in L1");
@@ -62,7 +61,7 @@ static const char *build_bits(Program *program, const Job *job, const Shape *sha
     int table_bytes = (int)divide_up(DEPTH, GROUP) * (STRIP_BITS / 8 << GROUP);
     build_panels(&panels, &source, table_bytes + MOST_ROWS * (int)sizeof(int),
                  (double)divide_up(job->size, DEPTH) * slab + 2.0 * panels.rows);
-    return NULL;
+    return nullptr;
 }
 
 enum { LARGEST_BY_WORDS = 18 }; /* a larger product pays for splitting and joining limbs */
@@ -96,7 +95,7 @@ static void build_planes(Program *program, const Job *job)
     panels.chain.peak_rate = plain_rate(program->target, MATPOW_F64) / planes;
     cut_rows(&panels, 4 * PART_ROWS, MOST_ROWS, PART_ROWS);
 
-    Source source = begin_product_kernel(program, job, job->type, 1, "limbs", NULL,
+    Source source = begin_product_kernel(program, job, job->type, 1, "limbs", nullptr,
                                          "One product of residues, from limbs in f64.", false);
     source_constant(&source, "LIMBS", limbs, "in a residue");
     source_constant(&source, "LIMB_BITS", divide_up(bits, limbs), "in each");
@@ -114,13 +113,12 @@ static void build_planes(Program *program, const Job *job)
                  planes * plane + JOINING_CYCLES * (double)smaller(panels.rows, n) * columns);
 }
 
-static const char *build_limbs(Program *program, const Job *job, const Shape *shape)
+static const char *build_limbs(Program *program, const Job *job, const Shape *)
 {
-    (void)shape;
     if (job->semiring->modulus <= NARROW_MODULI)
         return "it needs a modulus above 2^31";
     (job->size <= LARGEST_BY_WORDS ? build_words : build_planes)(program, job);
-    return NULL;
+    return nullptr;
 }
 
 const Family cpu_bits = {"bits", .build = build_bits};

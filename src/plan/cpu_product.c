@@ -103,7 +103,7 @@ static int scratch_bytes(const Panels *panels)
 static int add_tile_kernel(const Panels *panels, bool rectangular)
 {
     Source source = begin_product_kernel(panels->program, panels->job, panels->job->type, 1, "tile",
-                                         NULL, "One matrix product.", rectangular);
+                                         nullptr, "One matrix product.", rectangular);
     source_constant(&source, "DEPTH", panels->depth, "terms in a slab, at most");
     source_vectors(&source, panels->width);
     text_add(&source.text, "typedef Value Entry;\n");
@@ -129,10 +129,9 @@ static void multiply_panels(Chain *chain, const Operands *operands)
 
 /* Where a triangle would pay, each thread is to have two panels, so that it can take a long one and
  * a short one. */
-static const char *build_tile(Program *program, const Job *job, const Shape *shape)
+static const char *build_tile(Program *program, const Job *job, const Shape *)
 {
     enum { WORTH_A_TRIANGLE = 192 };
-    (void)shape;
     int threads = program->target->processors;
     Panels panels = new_panels(program, job);
     panels.layout = (Layout){job->size, job->size, job->size};
@@ -141,7 +140,7 @@ static const char *build_tile(Program *program, const Job *job, const Shape *sha
                          add_tile_kernel(&panels, false), panels.blocks, panels.seconds},
                         panels};
     build_chain(&whole.chain);
-    return NULL;
+    return nullptr;
 }
 
 const Family cpu_tile = {"tile", .build = build_tile};

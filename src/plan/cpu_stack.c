@@ -76,10 +76,9 @@ static void launch_groups(Program *program, const Job *job, Layout layout, int k
                  table);
 }
 
-static const char *build_unrolled(Program *program, const Job *job, const Shape *shape)
+static const char *build_unrolled(Program *program, const Job *job, const Shape *)
 {
     enum { MOST_TERMS = 1600 };
-    (void)shape;
     if (job->exponent_count > 1)
         return "it makes one power, not a list";
     if (staged_length(job, job->size + job->rescale) > MOST_TERMS)
@@ -97,7 +96,7 @@ static const char *build_unrolled(Program *program, const Job *job, const Shape 
     double terms = size * size * (size + 4 * job->rescale);
     launch_groups(program, job, layout, add_kernel(program, &source, 0),
                   term_cycles(job->semiring, terms) + 2.2 * spilled, integer(0));
-    return NULL;
+    return nullptr;
 }
 
 /* Each term waits for the arithmetic, the loads, or the term before. Parts of more than eight sums
@@ -149,7 +148,7 @@ static Part choose_part(const Target *target, const Job *job, Layout layout)
     return best;
 }
 
-static const Shape fused_shapes[] = {{"rows"}, {"lanes"}, {0}};
+static const Shape fused_shapes[] = {{"rows"}, {"lanes"}, {}};
 
 static const char *build_fused(Program *program, const Job *job, const Shape *shape)
 {
@@ -176,7 +175,7 @@ static const char *build_fused(Program *program, const Job *job, const Shape *sh
     cycles *= lanes && bytes > L1_BYTES ? 1.08 : 1;
     launch_groups(program, job, layout, add_kernel(program, &source, (int)bytes), cycles,
                   add_schedule_table(program, job, slots, false));
-    return NULL;
+    return nullptr;
 }
 
 const Family cpu_unrolled = {"unrolled", .build = build_unrolled};

@@ -96,14 +96,14 @@ static double entry_count(const Chain *chain)
 static Argument add_chunks(const Packed *packed)
 {
     return add_buffer(packed->chain.program, entry_count(&packed->chain) * packed->term_bits / 8,
-                      NULL);
+                      nullptr);
 }
 
 static Source begin_arranging(const Packed *packed)
 {
     const Chain *chain = &packed->chain;
     Source source = begin_kernel(chain->program, chain->job, chain->value, ARRANGING_THREADS,
-                                 "arrange", NULL, "Rewrites two operands as chunks.");
+                                 "arrange", nullptr, "Rewrites two operands as chunks.");
     source_constant(&source, "RUN", RUN, "terms for each thread");
     source_skeleton(&source, "arrange.cu");
     return source;
@@ -170,7 +170,7 @@ static const char *build_bits(Program *program, const Job *job, const Shape *sha
     end_product(&packed, &source, tensor, tensor ? "bits_tensor.cu" : "bits_logic.cu");
     packed.columns = add_chunks(&packed);
     build_chain(&packed.chain);
-    return NULL;
+    return nullptr;
 }
 
 /* ---- Min-plus ---- */
@@ -217,7 +217,7 @@ static const char *build_narrow(Program *program, const Job *job, const Shape *s
     packed.fallback_kernel = add_fallback_kernel(&packed.chain, &packed.fallback_blocks);
     packed.range = add_flags(program, sizeof(Range) / sizeof(uint32_t));
     build_chain(&packed.chain);
-    return NULL;
+    return nullptr;
 }
 
 /* ---- Residues ---- */
@@ -245,27 +245,27 @@ static const char *build_limbs(Program *program, const Job *job, const Shape *fl
     source_constant(&source, "LIMBS", limbs, "bytes in a residue");
     end_arranging(&packed, &source, "limbs_arrange.cu");
     build_chain(&packed.chain);
-    return NULL;
+    return nullptr;
 }
 
 static const Shape bits_shapes[] = {
     {"256x128", 256, 128, 512, 64, 64, 4, 0.8},
     {"128x128", 128, 128, 512, 64, 32, 3, 0.7},
     {"64x64", 64, 64, 512, 32, 32, 4, 0.4},
-    {0},
+    {},
 };
 
 static const Shape narrow_shapes[] = {
     {"128x128", 128, 128, 16, 16, 128, 4, 0.8},
     {"64x64", 64, 64, 16, 8, 64, 4, 0.6},
-    {0},
+    {},
 };
 
 static const Shape limbs_shapes[] = {
     {"128x64", 128, 64, 0, 32, 32, 3, 0.8},
     {"64x64", 64, 64, 0, 32, 16, 3, 0.75},
     {"64x32", 64, 32, 0, 16, 16, 4, 0.6},
-    {0},
+    {},
 };
 
 const Family cuda_bits = {"bits", .gpu = true, bits_shapes, build_bits};

@@ -122,7 +122,7 @@ static const char *tile_obstacle(const Program *program, const Job *job, const S
     if (job->type != MATPOW_F32 &&
         shape->part_rows * shape->part_columns > (program->target->f64_slowdown > 2 ? 16 : 32))
         return "in 64 bits, a part this large costs more registers than it gains";
-    return NULL;
+    return nullptr;
 }
 
 static const char *build_tile(Program *program, const Job *job, const Shape *flat)
@@ -134,14 +134,14 @@ static const char *build_tile(Program *program, const Job *job, const Shape *fla
     Chain chain = tiled_chain(program, job, shape, job->type, term_rate(program->target, job));
     chain.kernel = add_tile_kernel(&chain, shape);
     build_chain(&chain);
-    return NULL;
+    return nullptr;
 }
 
 static const char *mma_obstacle(const Program *program, const Job *job, const Shape *shape)
 {
     if (!job->semiring->is.arithmetic || !tensor_rate(program->target))
         return "it needs real numbers and fast f64 tensor cores";
-    return stages(program->target, shape, MATPOW_F64) < 2 ? too_small : NULL;
+    return stages(program->target, shape, MATPOW_F64) < 2 ? too_small : nullptr;
 }
 
 static int add_mma_kernel(const Chain *chain, const Shape *shape)
@@ -158,7 +158,7 @@ static const char *build_mma(Program *program, const Job *job, const Shape *shap
     Chain chain = tiled_chain(program, job, shape, MATPOW_F64, tensor_rate(program->target));
     chain.kernel = add_mma_kernel(&chain, shape);
     build_chain(&chain);
-    return NULL;
+    return nullptr;
 }
 
 static const Shape tile_shapes[] = {
@@ -166,7 +166,7 @@ static const Shape tile_shapes[] = {
     {"128x64", 128, 64, 0, 8, 4, 3, 0.6},
     {"64x64", 64, 64, 0, 4, 4, 3, 0.5},
     {"32x32", 32, 32, 0, 2, 4, 4, 0.25},
-    {0},
+    {},
 };
 
 int add_fallback_kernel(const Chain *chain, int64_t *blocks)
@@ -236,13 +236,13 @@ static const char *build_split(Program *program, const Job *job, const Shape *sh
     split.passes = (Passes){program, job, MATPOW_F32, chain->side};
     for (int i = 0; i < LENGTH(split.halves); i++)
         split.halves[i] =
-            add_buffer(program, (double)chain->side * chain->side * sizeof(float), NULL);
+            add_buffer(program, (double)chain->side * chain->side * sizeof(float), nullptr);
     /* A binary chain, where memory asks for one, has under twice the products of any other. */
     split.next_range =
         add_flags(program, MOST_SPLITS_A_PRODUCT * (2 + 2 * job->sums) * job->schedule.count *
                                range_bytes(chain) / (int64_t)sizeof(uint32_t));
     build_chain(chain);
-    return NULL;
+    return nullptr;
 }
 
 static const Shape mma_shapes[] = {
@@ -252,13 +252,13 @@ static const Shape mma_shapes[] = {
     {"64x32", 64, 32, 32, 16, 16, 4, 0.6},
     {"32x32", 32, 32, 32, 16, 16, 4, 0.5},
     {"16x32", 16, 32, 32, 16, 8, 8, 0.35},
-    {0},
+    {},
 };
 
 static const Shape split_shapes[] = {
     {"128x128", 128, 128, 32, 64, 32, 4, 0.5},
     {"128x64", 128, 64, 32, 32, 32, 4, 0.4},
-    {0},
+    {},
 };
 
 const Family cuda_tile = {"tile", .gpu = true, tile_shapes, build_tile};

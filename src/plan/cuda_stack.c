@@ -53,12 +53,11 @@ static const char *unrolling_obstacle(const Job *job)
         return "a thread's registers cannot hold the matrices";
     if (job->exponent_count > 1)
         return "it makes one power, not a list";
-    return staged_length(job, job->size) > MOST_TERMS ? "the chain is too long to unroll" : NULL;
+    return staged_length(job, job->size) > MOST_TERMS ? "the chain is too long to unroll" : nullptr;
 }
 
-static const char *build_unrolled(Program *program, const Job *job, const Shape *shape)
+static const char *build_unrolled(Program *program, const Job *job, const Shape *)
 {
-    (void)shape;
     const char *obstacle = unrolling_obstacle(job);
     if (obstacle)
         return obstacle;
@@ -80,7 +79,7 @@ static const char *build_unrolled(Program *program, const Job *job, const Shape 
                      .shared_bytes = threads * stride * bytes,
                      .cycles = terms / term_rate(program->target, job) / 0.8};
     launch_layout(program, job, &source, layout, integer(0));
-    return NULL;
+    return nullptr;
 }
 
 /* As many teams as make a block of four warps, if shared memory has room for two such blocks. */
@@ -89,10 +88,9 @@ static int teams_per_block(const Target *target, int team, int team_bytes)
     return (int)larger(1, smaller(128 / team, target->shared_per_block / 2 / team_bytes));
 }
 
-static const char *build_strip(Program *program, const Job *job, const Shape *shape)
+static const char *build_strip(Program *program, const Job *job, const Shape *)
 {
     enum { LARGEST = 96 };
-    (void)shape;
     const Target *target = program->target;
     if (!job->semiring->is.arithmetic || !tensor_rate(target))
         return "it needs real numbers and fast f64 tensor cores";
@@ -124,7 +122,7 @@ static const char *build_strip(Program *program, const Job *job, const Shape *sh
                                 200 * product_count(&job->schedule)};
     launch_layout(program, job, &source, layout, add_schedule_table(program, job, slots, true));
     program->kernels[0].tensor = true;
-    return NULL;
+    return nullptr;
 }
 
 /* An odd number of vectors, so that successive rows, or teams, start in different banks. */
@@ -173,13 +171,13 @@ static const char *build_fused(Program *program, const Job *job, const Shape *sh
                      .latency =
                          cycles * fmax(1, 256.0 / team) + 200 * product_count(&job->schedule)};
     launch_layout(program, job, &source, layout, add_schedule_table(program, job, slots, false));
-    return NULL;
+    return nullptr;
 }
 
 static const Shape fused_shapes[] = {
     {"4x4", .part_rows = 4, .part_columns = 4, .efficiency = 0.5},
     {"8x4", .part_rows = 8, .part_columns = 4, .efficiency = 0.6},
-    {0},
+    {},
 };
 
 const Family cuda_unrolled = {"unrolled", .gpu = true, .build = build_unrolled};

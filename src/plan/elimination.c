@@ -23,7 +23,7 @@ Argument add_matrix_buffer(const Halving *halving)
     const Job *job = halving->job;
     return add_buffer(
         halving->program,
-        (double)job->count * halving->side * halving->side * type_facts(job->type)->bytes, NULL);
+        (double)job->count * halving->side * halving->side * type_facts(job->type)->bytes, nullptr);
 }
 
 /* Cuts fall at round numbers, where the largest tiles and whole vectors fit. */

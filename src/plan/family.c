@@ -9,7 +9,7 @@
 const Family *const families[] = {
     &cuda_unrolled, &cuda_strip,  &cuda_fused, &cuda_mma,     &cuda_split,   &cuda_tile,
     &cuda_bits,     &cuda_narrow, &cuda_limbs, &cuda_complex, &cpu_unrolled, &cpu_fused,
-    &cpu_tile,      &cpu_bits,    &cpu_limbs,  &cpu_complex,  &interpreter,  NULL,
+    &cpu_tile,      &cpu_bits,    &cpu_limbs,  &cpu_complex,  &interpreter,  nullptr,
 };
 
 Source begin_kernel(Program *program, const Job *job, Type value, int threads, const char *family,

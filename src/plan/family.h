@@ -28,13 +28,13 @@ typedef struct {
 typedef struct {
     const char *name;
     bool gpu;
-    const Shape *shapes; /* ended by one with no name; NULL if there is nothing to choose */
+    const Shape *shapes; /* ended by one with no name; null if there is nothing to choose */
 
-    /* Delivers each step of the schedule that is a result. Returns NULL, or why it declines. */
+    /* Delivers each step of the schedule that is a result. Returns null, or why it declines. */
     const char *(*build)(Program *program, const Job *job, const Shape *shape);
 } Family;
 
-/* Ended by NULL. */
+/* Ended by null. */
 extern const Family *const families[];
 
 extern const Family cuda_unrolled, cuda_strip, cuda_fused, cuda_mma, cuda_split, cuda_tile;

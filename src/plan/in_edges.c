@@ -26,8 +26,7 @@ InEdges gather_in_edges(Arena *arena, Pattern pattern)
     enum { WORTH_THREADS = 1 << 20, AHEAD = 32 };
     int64_t nodes = pattern.nodes, edges = pattern.edges;
     int parts = edges < WORTH_THREADS ? 1 : (int)larger(1, smaller(edges / nodes / 6, 8));
-    int64_t *cursors = NEW(arena, int64_t, parts * nodes),
-            *offsets = NEW(arena, int64_t, nodes + 1);
+    int64_t *cursors = NEW(arena, int64_t, parts *nodes), *offsets = NEW(arena, int64_t, nodes + 1);
     int32_t *node_at = NEW(arena, int32_t, nodes), *place_of = NEW(arena, int32_t, nodes);
     int32_t *sources = NEW(arena, int32_t, edges);
 #pragma omp parallel for if (parts > 1)

@@ -20,7 +20,7 @@ static Slice next_slice(const InEdges *graph, int row, int64_t first)
 
 Bundles bundle_rows(Arena *arena, const InEdges *graph)
 {
-    Bundles bundles = {0};
+    Bundles bundles = {};
     for (int row = 0; row < graph->nodes;) {
         Slice slice = next_slice(graph, row, bundles.entries);
         *APPEND(arena, bundles.slices, bundles.count) = slice;
@@ -65,7 +65,7 @@ static void place_row(const InEdges *graph, Destination to, int row, int64_t fir
             put(graph, to, edge, first + (edge - start) * stride);
         return;
     }
-    int64_t next[BANDS + 1] = {0};
+    int64_t next[BANDS + 1] = {};
     for (int64_t edge = start; edge < end; edge++)
         next[band_of(graph->sources[edge]) + 1]++;
     for (int band = 0, bands = band_of((int32_t)graph->nodes); band < bands; band++)
@@ -94,5 +94,5 @@ void interleave_sources(const InEdges *graph, Bundles bundles, int32_t *sources)
 void interleave_values(const InEdges *graph, Bundles bundles, const double *values, Type type,
                        void *into)
 {
-    interleave(graph, bundles, (Destination){NULL, values, type, into});
+    interleave(graph, bundles, (Destination){nullptr, values, type, into});
 }

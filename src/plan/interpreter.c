@@ -2,10 +2,9 @@
  * more than it saves, and it is all that a machine with no compiler has. */
 #include "plan/family.h"
 
-static const char *build_interpreted(Program *program, const Job *job, const Shape *shape)
+static const char *build_interpreted(Program *program, const Job *job, const Shape *)
 {
     enum { CYCLES_A_TERM = 50 };
-    (void)shape;
     /* Each exponent is reached on its own, and each product is kept until the last is made. */
     int products = 0;
     for (int i = 0; i < job->exponent_count; i++)
@@ -20,7 +19,7 @@ static const char *build_interpreted(Program *program, const Job *job, const Sha
     program->seconds =
         size * size * size * job->count * products * CYCLES_A_TERM / program->target->clock;
     last_stretch(program)->products = products;
-    return NULL;
+    return nullptr;
 }
 
 const Family interpreter = {"interpreter", .build = build_interpreted};

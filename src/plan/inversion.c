@@ -22,7 +22,7 @@ static Source begin_step(const Halving *halving, int threads, const char *name, 
                          bool by_lines)
 {
     Source source =
-        begin_kernel(halving->program, halving->job, MATPOW_F64, threads, name, NULL, summary);
+        begin_kernel(halving->program, halving->job, MATPOW_F64, threads, name, nullptr, summary);
     source_constant(&source, "LEAF", halving->leaf, "columns that one launch eliminates");
     source_constant(&source, "LINES", lines_per_block(halving->program->target), "for each block");
     text_add(&source.text, "%s", by_lines ? "#define BY_LINES\n" : "");
@@ -96,7 +96,7 @@ static void eliminate_span(const Inversion *inversion, Span span)
 bool plan_inversion(Arena *arena, const Target *target, const Job *job, const char *forced,
                     Elimination *elimination, Error *error)
 {
-    Inversion inversion = {0};
+    Inversion inversion = {};
     Halving *halving = &inversion.halving;
     if (!begin_halving(arena, target, job, forced, halving, error))
         return false;

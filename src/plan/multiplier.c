@@ -13,7 +13,7 @@ Multiplier *new_multiplier(Program *program, const Job *job, const char *forced,
         return multiplier;
     error_set(error, MATPOW_USAGE, "the kernel %s cannot do this job, and %s can", forced,
               multiplier->family);
-    return NULL;
+    return nullptr;
 }
 
 int64_t padded_size(const Target *target, int64_t size)

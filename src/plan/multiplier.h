@@ -21,7 +21,7 @@ struct Multiplier {
     void (*launch)(Multiplier *multiplier, const BlockProduct *product);
 };
 
-/* Fails if `forced` is not NULL and is no family that can do it. */
+/* Fails if `forced` is not null and is no family that can do it. */
 Multiplier *new_multiplier(Program *program, const Job *job, const char *forced, Error *error);
 
 /* What a size is padded to, so that the largest tiles can serve the largest products. */

@@ -190,7 +190,8 @@ static int add_panel_kernel(const Planner *planner)
 static void fill_output(Program *program, const Job *job)
 {
     int share = program->target->gpu ? 4096 : 1 << 18;
-    Source source = begin_kernel(program, job, job->type, 256, "fill", NULL, "Clears the output.");
+    Source source =
+        begin_kernel(program, job, job->type, 256, "fill", nullptr, "Clears the output.");
     source_constant(&source, "SHARE", share, "values for each block");
     source_skeleton(&source, "fill.h");
     double bytes = program->buffers[BUFFER_OUTPUT].bytes;
@@ -270,7 +271,7 @@ static void launch_by_steps(Launcher *launcher)
     const Target *target = program->target;
     int64_t launches = smaller(planner->steps + 1, 192 * (planner->sparse->job.exponent_count + 1));
     int64_t fewest = divide_up(launcher->count, larger(1, MOST_LAUNCHES / launches));
-    launcher->state = add_buffer(program, 0, NULL);
+    launcher->state = add_buffer(program, 0, nullptr);
     for (int first = 0, end = 0; first < launcher->count; first = end) {
         int64_t bytes = 0;
         for (; end < launcher->count && (bytes < batch_bytes(target) || end - first < fewest);

@@ -29,7 +29,7 @@ static inline bool has_vectors(const SparseJob *sparse)
 typedef struct {
     Program *program;
     Slices slices;
-    const char *obstacle; /* why it cannot be used, or NULL */
+    const char *obstacle; /* why it cannot be used, or null */
 } Panels;
 
 Panels plan_panels(Arena *arena, const Target *target, const SparseJob *sparse);

@@ -47,7 +47,7 @@ static int make_kernel(Passes *passes, Pass pass)
     Program *program = passes->program;
     int lines = lines_per_block(program->target);
     Source source = begin_kernel(program, passes->job, passes->value, 32 * lines, facts[pass].name,
-                                 passes->packed ? "bits" : NULL, facts[pass].summary);
+                                 passes->packed ? "bits" : nullptr, facts[pass].summary);
     source_constant(&source, "LINES", lines, "for each block");
     source_constant(&source, "ARITHMETIC", passes->job->semiring->is.arithmetic,
                     "ordinary + and *");

@@ -1,7 +1,6 @@
 /* A sparse matrix's pattern, put in the order and the form that the panel kernels read. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/arena.h"

@@ -8,9 +8,9 @@ Program *new_program(Arena *arena, const Target *target, double input_bytes, dou
 {
     Program *program = NEW(arena, Program, 1);
     *program = (Program){arena, target};
-    add_buffer(program, input_bytes, NULL);
-    add_buffer(program, output_bytes, NULL);
-    add_buffer(program, sizeof(uint32_t), NULL);
+    add_buffer(program, input_bytes, nullptr);
+    add_buffer(program, output_bytes, nullptr);
+    add_buffer(program, sizeof(uint32_t), nullptr);
     add_stretch(program);
     return program;
 }
@@ -36,7 +36,7 @@ const char *target_obstacle(const Program *program)
         return format_text(program->arena, "it needs %s, and there is %s",
                            format_bytes(program->arena, bytes),
                            format_bytes(program->arena, limit));
-    return program->kernel_count && !program->target->compiles ? "there is no C compiler" : NULL;
+    return program->kernel_count && !program->target->compiles ? "there is no C compiler" : nullptr;
 }
 
 /* Both compilers take a fixed time to start, then about this long for each byte of staged code. */
@@ -70,7 +70,7 @@ void add_launch(Program *program, int kernel, int64_t blocks, double seconds,
 
 Argument add_flags(Program *program, int64_t words)
 {
-    Argument flags = add_buffer(program, (double)words * sizeof(uint32_t), NULL);
+    Argument flags = add_buffer(program, (double)words * sizeof(uint32_t), nullptr);
     LAUNCH(program, NONE, 0, 0, flags);
     return flags;
 }

@@ -71,7 +71,7 @@ Program *new_program(Arena *arena, const Target *target, double input_bytes, dou
 Argument add_buffer(Program *program, double bytes, const void *contents);
 double program_bytes(const Program *program);
 
-/* What the target lacks to run it, a compiler or memory, or NULL. */
+/* What the target lacks to run it, a compiler or memory, or null. */
 const char *target_obstacle(const Program *program);
 
 /* Ends the source, and returns the kernel's index. */

@@ -2,7 +2,6 @@
  * bare exponents. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/arena.h"

@@ -63,7 +63,7 @@ static void add_buffers(Stepper *stepper, const InEdges *graph)
 {
     Program *program = stepper->program;
     const Target *target = program->target;
-    Task *tasks = NULL;
+    Task *tasks = nullptr;
     for (int first = 0; first < (target->gpu ? graph->nodes : stepper->bundles.count);
          first += tasks[stepper->task_count - 1].count)
         *APPEND(program->arena, tasks, stepper->task_count) =
@@ -77,10 +77,10 @@ static void add_buffers(Stepper *stepper, const InEdges *graph)
     double bytes = type_facts(stepper->walk->type)->bytes;
     stepper->tasks = add_buffer(program, (double)stepper->task_count * sizeof(Task), tasks);
     for (int side = 0; side < 2; side++) {
-        stepper->shares[side] = add_buffer(program, (graph->nodes + 1.0) * bytes, NULL);
-        stepper->totals[side] = add_buffer(program, 2 * stepper->blocks * bytes, NULL);
+        stepper->shares[side] = add_buffer(program, (graph->nodes + 1.0) * bytes, nullptr);
+        stepper->totals[side] = add_buffer(program, 2 * stepper->blocks * bytes, nullptr);
     }
-    stepper->moving = add_buffer(program, sizeof(uint32_t), NULL);
+    stepper->moving = add_buffer(program, sizeof(uint32_t), nullptr);
 }
 
 static bool outgrows_cache(const Target *target, const matpow_walk_job *walk)
@@ -91,8 +91,9 @@ static bool outgrows_cache(const Target *target, const matpow_walk_job *walk)
 static int add_step_kernel(Program *program, const matpow_walk_job *walk, const Semiring *semiring)
 {
     Job job = {.type = walk->type, .semiring = semiring};
-    Source source = begin_kernel(program, &job, walk->type, THREADS, "step",
-                                 walk->weighted ? "weighted" : NULL, "One step of a random walk.");
+    Source source =
+        begin_kernel(program, &job, walk->type, THREADS, "step",
+                     walk->weighted ? "weighted" : nullptr, "One step of a random walk.");
     source.resident = program->target->threads_per_processor / THREADS / 2;
     source_constant(&source, "WEIGHTED", walk->weighted, "edges have probabilities of their own");
     if (!program->target->gpu)

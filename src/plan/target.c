@@ -47,7 +47,7 @@ bool typical_gpu(int arch, Target *target)
     return false;
 }
 
-Target typical_cpu(void)
+Target typical_cpu()
 {
     return (Target){.compiles = true,
                     .processors = 1,

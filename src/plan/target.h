@@ -22,7 +22,7 @@ typedef struct {
 
 /* A typical card of this architecture; false if it is not one that we know. */
 bool typical_gpu(int arch, Target *target);
-Target typical_cpu(void);
+Target typical_cpu();
 
 /* Multiply-adds that one processor completes in a cycle: plainly, and on f64 tensor cores (0 if
  * those are absent or no faster). */

@@ -10,8 +10,8 @@ const TypeFacts *type_facts(Type type)
         [MATPOW_F64] = {"f64", "double", 8, DBL_EPSILON, DBL_MAX},
         [MATPOW_F32] = {"f32", "float", 4, FLT_EPSILON, FLT_MAX},
         [MATPOW_I64] = {"i64", "unsigned long long", 8, 0, 0x1p63},
-        [MATPOW_C128] = {"c128", NULL, 16, DBL_EPSILON, DBL_MAX},
-        [MATPOW_C64] = {"c64", NULL, 8, FLT_EPSILON, FLT_MAX},
+        [MATPOW_C128] = {"c128", nullptr, 16, DBL_EPSILON, DBL_MAX},
+        [MATPOW_C64] = {"c64", nullptr, 8, FLT_EPSILON, FLT_MAX},
     };
     return &facts[type];
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <float.h>
-#include <stdbool.h>
 
 #include "matpow.h"
 
@@ -18,7 +17,7 @@ const TypeFacts *type_facts(Type type);
 
 /* A number of any real type, exactly. */
 typedef long double Scalar;
-_Static_assert(LDBL_MANT_DIG >= 64, "a Scalar must hold every int64_t");
+static_assert(LDBL_MANT_DIG >= 64, "a Scalar must hold every int64_t");
 
 /* Where operations take place. MATPOW_I64 always has a modulus. */
 typedef struct {

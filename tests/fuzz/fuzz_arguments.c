@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         arguments[count++] = strsep(&rest, " ");
     optind = 0;
     Request request;
-    Error error = {0};
+    Error error = {};
     bool parsed = request_parse(count, arguments, &request, &error);
     REQUIRE(error.status == (parsed ? MATPOW_OK : MATPOW_USAGE));
     REQUIRE(request.exponent_count <= MATPOW_MOST_EXPONENTS);

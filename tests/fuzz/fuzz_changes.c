@@ -13,7 +13,7 @@ static double total_weight(const Matrix *graph)
 
 static void apply_line(Editor *editor, Span line)
 {
-    Error error = {0};
+    Error error = {};
     Matrix before = *editor->graph;
     double weight = total_weight(&before);
     editor->line++;
@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ReadOptions options = {FOR_WALK, .undirected = data[0] & 2, .transpose = data[0] & 4};
     Matrix graph;
     Editor editor;
-    Error error = {0};
+    Error error = {};
     REQUIRE(matrix_parse("graph", copy_bytes(text, strlen(text)), &options, &graph, &error) &&
             editor_open(&editor, &graph, &options, &error));
     Scanner scanner = scanner_of((Span){(const char *)data + 1, (const char *)data + size}, ' ');

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *end = mempcpy(stpcpy(file, NPY_MAGIC), data, size);
     ReadOptions options = options_from(data[size - 1]);
     Matrix matrix;
-    Error error = {0};
+    Error error = {};
     bool read = matrix_parse("in", copy_bytes(file, end - file), &options, &matrix, &error);
     require_sound(read, &matrix, options, &error);
     return 0;

@@ -49,8 +49,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     members[LENGTH(lists)] = take_member(&input, "data", larger(scheme - 1, 1));
     members[LENGTH(lists) + 1] = member_of("format", "|S3", ")", span_of(schemes[scheme]));
     Matrix matrix = {.name = "in"};
-    Error error = {0};
-    Reader reader = {.options = &(ReadOptions){0}, .matrix = &matrix, .error = &error};
+    Error error = {};
+    Reader reader = {.options = &(ReadOptions){}, .matrix = &matrix, .error = &error};
     REQUIRE(read_sparse_npz(&reader, &(Archive){members, LENGTH(members)}) == !error.status);
     for (int64_t i = 0; i < matrix.entries; i++)
         REQUIRE((uint32_t)matrix.from[i] < matrix.rows && (uint32_t)matrix.to[i] < matrix.columns);

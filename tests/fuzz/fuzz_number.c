@@ -18,6 +18,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                 (!parsed || number.value == value));
     memcpy(&value, text, sizeof value);
     *print_double(text, value) = '\0';
-    REQUIRE(isnan(value) || strtod(text, NULL) == value);
+    REQUIRE(isnan(value) || strtod(text, nullptr) == value);
     return 0;
 }

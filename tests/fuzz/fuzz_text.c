@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (packing_of((Span){padded, padded + size + 16}) || memmem(data, size, "NUMPY", 5))
         return -1;
     Matrix matrix, again;
-    Error error = {0}, error_again = {0};
+    Error error = {}, error_again = {};
     bool read = matrix_parse("in", copy_bytes(data, size), &options, &matrix, &error);
     REQUIRE(read ==
             matrix_parse("in", copy_bytes(padded, size + 16), &options, &again, &error_again));

@@ -18,9 +18,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     for (Nodes nodes = {.count = 1, .first = 1}; nodes.count <= 3; nodes.count++)
         for (VectorUse use = DISTRIBUTIONS; use <= COLUMN_VECTORS; use++) {
-            Error error = {0};
-            Vectors vectors = {0};
-            bool read = vectors_load(&(ReadOptions){0}, path, &nodes, use, &vectors, &error);
+            Error error = {};
+            Vectors vectors = {};
+            bool read = vectors_load(&(ReadOptions){}, path, &nodes, use, &vectors, &error);
             REQUIRE(read ? !error.status && vectors.count > 0 : error.status);
             for (int64_t i = 0; read && i < vectors.count * nodes.count; i++)
                 REQUIRE(isfinite(vectors.values[i]) &&

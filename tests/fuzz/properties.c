@@ -50,7 +50,7 @@ void require_sound(bool read, Matrix *matrix, ReadOptions options, const Error *
         Summary summary;
         REQUIRE(matrix->rows > 0 && matrix->rows == matrix->columns);
         require_sound_entries(matrix, options);
-        REQUIRE(matrix_summarise(matrix, options.transpose, &summary, &(Error){0}));
+        REQUIRE(matrix_summarise(matrix, options.transpose, &summary, &(Error){}));
         for (int64_t node = 0; node < smaller(matrix->rows, SMALL); node++)
             REQUIRE(node_find(&matrix->nodes, span_of(node_label(&matrix->nodes, node, room))) ==
                     node);
@@ -59,9 +59,9 @@ void require_sound(bool read, Matrix *matrix, ReadOptions options, const Error *
                              options.undirected && !options.exotic, .infinities = options.exotic,
                              .modulus = options.modulus};
         if (matrix->dense.data)
-            matrix_cells(matrix, cells, &(Error){0});
+            matrix_cells(matrix, cells, &(Error){});
         if (matrix->rows <= SMALL && !matrix->stacked)
-            matrix_entries(matrix, cells, &(Error){0});
+            matrix_entries(matrix, cells, &(Error){});
     }
     matrix_free(matrix);
 }

@@ -31,12 +31,12 @@ typedef struct {
 } SimCounters;
 
 typedef struct {
-    SimCounters (*counters)(void);
-    void (*reset_counters)(void);
+    SimCounters (*counters)();
+    void (*reset_counters)();
     /* The nth call from now fails, once. 1 is the next call, and 0 disarms. */
     void (*fail_call)(uint64_t n);
     /* The latest fault's line, or "". */
-    const char *(*last_fault)(void);
+    const char *(*last_fault)();
 } SimControl;
 
 extern const SimControl sim_control;

@@ -23,7 +23,7 @@ void check_code(const char *file, int line, const char *call, int actual, int ex
         check_fail(file, line, "%s gave %d, not %d", call, actual, expected);
 }
 
-void mute(void)
+void mute()
 {
     earlier_faults = sim_control.counters().faults;
     real_stderr = dup(STDERR_FILENO);
@@ -44,19 +44,19 @@ void check_fault(const char *file, int line, int actual, int expected, const cha
 }
 
 /* After a fault on the device these calls fail, but they still free. */
-static void end_test(void)
+static void end_test()
 {
     while (module_count)
         cuModuleUnload(modules[--module_count]);
     while (buffer_count)
         cuMemFree(buffers[--buffer_count]);
     cuStreamDestroy(stream);
-    OK(cuCtxPopCurrent(NULL));
+    OK(cuCtxPopCurrent(nullptr));
     OK(cuDevicePrimaryCtxRelease(0));
     CHECK_THAT(sim_control.counters().faults == expected_faults, "an unexpected fault");
 }
 
-void open_rig(void)
+void open_rig()
 {
     if (stream)
         return;
@@ -68,7 +68,7 @@ void open_rig(void)
     CHECK(atexit(end_test) == 0);
 }
 
-static int card_architecture(void)
+static int card_architecture()
 {
     int major, minor;
     open_rig();
@@ -87,7 +87,7 @@ const void *compile(const char *source, int architecture)
     OK(nvrtcVersion(&major, &minor));
     const char *options[] = {target, "-lineinfo", "-fmad=false", "--no-cache"};
     nvrtcProgram program;
-    OK(nvrtcCreateProgram(&program, source, "test.cu", 0, NULL, NULL));
+    OK(nvrtcCreateProgram(&program, source, "test.cu", 0, nullptr, nullptr));
     nvrtcResult result = nvrtcCompileProgram(program, major >= 13 ? 4 : 3, options);
     size_t size;
     OK((result ? nvrtcGetProgramLogSize : nvrtcGetCUBINSize)(program, &size));
@@ -143,7 +143,7 @@ CUdeviceptr upload(const void *data, size_t bytes)
 
 CUdeviceptr zeros(size_t bytes)
 {
-    CUdeviceptr address = upload(NULL, bytes);
+    CUdeviceptr address = upload(nullptr, bytes);
     OK(cuMemsetD8Async(address, 0, bytes, stream));
     return address;
 }
@@ -171,7 +171,7 @@ CUresult launch(CUfunction kernel, Shape shape, Arguments arguments)
                              .hStream = shape.stream ? shape.stream : stream,
                              .attrs = &early,
                              .numAttrs = shape.starts_early};
-    return cuLaunchKernelEx(&config, kernel, NULL, extra);
+    return cuLaunchKernelEx(&config, kernel, nullptr, extra);
 }
 
 CUresult run(CUfunction kernel, Shape shape, Arguments arguments)

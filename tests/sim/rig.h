@@ -6,7 +6,6 @@
 #include "support/check.h"
 
 #include <cuda.h>
-#include <stdbool.h>
 
 #define OK(call) CHECK_CODE(call, 0)
 #define CHECK_CODE(call, code) check_code(__FILE__, __LINE__, #call, call, code)
@@ -31,10 +30,10 @@ extern CUstream stream;
 void check_code(const char *file, int line, const char *call, int actual, int expected);
 void check_fault(const char *file, int line, int actual, int expected, const char *words);
 /* Sends stderr to a file until the next check_fault. */
-void mute(void);
+void mute();
 
 /* The functions below call this themselves. It reads the environment. */
-void open_rig(void);
+void open_rig();
 
 /* For the posed card if the architecture is 0. The cubin lasts until the next call. */
 const void *compile(const char *source, int architecture);
@@ -44,7 +43,7 @@ CUfunction load(const char *source);
 const char *kernel_source(const char *type, const char *body);
 CUfunction kernel_of(const char *type, const char *body);
 
-/* Unwritten if `data` is NULL. */
+/* Unwritten if `data` is null. */
 CUdeviceptr upload(const void *data, size_t bytes);
 CUdeviceptr zeros(size_t bytes);
 void download(void *data, CUdeviceptr address, size_t bytes);

@@ -27,7 +27,7 @@ static void check_card(const char *key, const char *name, int multiprocessors, i
     CHECK(attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) == shared_bytes);
 
     Shape shape = {64, .shared_bytes = room};
-    Arguments arguments = {.out = upload(NULL, sizeof results), .n = room / 4 - 64};
+    Arguments arguments = {.out = upload(nullptr, sizeof results), .n = room / 4 - 64};
     CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
     CHECK_FAULT(run(kernel, shape, arguments), CUDA_ERROR_INVALID_VALUE, "allows 48896 bytes");
     CHECK_FAULT(cuFuncSetAttribute(kernel, limit, room + 1), CUDA_ERROR_INVALID_VALUE, "has room");
@@ -40,7 +40,7 @@ static void check_card(const char *key, const char *name, int multiprocessors, i
 TEST(poses_as_a_t4)
 {
     check_card("t4", "Simulated T4", 40, 64 * 1024);
-    CHECK_FAULT(run(kernel_of("int", ""), (Shape){1, .starts_early = true}, (Arguments){0}),
+    CHECK_FAULT(run(kernel_of("int", ""), (Shape){1, .starts_early = true}, (Arguments){}),
                 CUDA_ERROR_NOT_SUPPORTED, "needs sm_90");
 }
 
@@ -79,11 +79,11 @@ TEST(refuses_an_image_that_is_not_for_the_card)
 TEST(refuses_grids_and_blocks_beyond_the_limits)
 {
     CUfunction kernel = kernel_of("int", "");
-    OK(run(kernel, (Shape){1024}, (Arguments){0}));
-    OK(run(kernel, (Shape){1, .grid_height = 65535}, (Arguments){0}));
-    CHECK_FAULT(run(kernel, (Shape){1025}, (Arguments){0}), CUDA_ERROR_INVALID_VALUE, "block of");
-    CHECK_FAULT(run(kernel, (Shape){0}, (Arguments){0}), CUDA_ERROR_INVALID_VALUE, "block of");
-    CHECK_FAULT(run(kernel, (Shape){1, .grid_height = 65536}, (Arguments){0}),
+    OK(run(kernel, (Shape){1024}, (Arguments){}));
+    OK(run(kernel, (Shape){1, .grid_height = 65535}, (Arguments){}));
+    CHECK_FAULT(run(kernel, (Shape){1025}, (Arguments){}), CUDA_ERROR_INVALID_VALUE, "block of");
+    CHECK_FAULT(run(kernel, (Shape){}, (Arguments){}), CUDA_ERROR_INVALID_VALUE, "block of");
+    CHECK_FAULT(run(kernel, (Shape){1, .grid_height = 65536}, (Arguments){}),
                 CUDA_ERROR_INVALID_VALUE, "grid of (1,65536,1)");
 }
 
@@ -91,9 +91,9 @@ TEST(refuses_more_threads_than_the_launch_bounds_and_parameters_of_another_size)
 {
     CUfunction kernel =
         load("extern \"C\" __global__ void __launch_bounds__(64) kernel(int *p) {}");
-    CHECK_FAULT(run(kernel, (Shape){65}, (Arguments){0}), CUDA_ERROR_INVALID_VALUE,
+    CHECK_FAULT(run(kernel, (Shape){65}, (Arguments){}), CUDA_ERROR_INVALID_VALUE,
                 "allows 64 threads");
-    CHECK_FAULT(run(kernel, (Shape){64}, (Arguments){0}), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+    CHECK_FAULT(run(kernel, (Shape){64}, (Arguments){}), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
                 "takes 8 bytes of parameters, not 24");
 }
 
@@ -136,7 +136,7 @@ TEST(threads_blocks_and_shared_memory_limit_occupancy)
 TEST(memory_runs_out_where_it_is_told_to)
 {
     setenv("MATPOW_SIM_MEMORY", "1000", true);
-    upload(NULL, 600);
+    upload(nullptr, 600);
     size_t available, total;
     CUdeviceptr address;
     OK(cuMemGetInfo(&available, &total));

@@ -7,7 +7,7 @@ static const Shape two_warps = {.threads = 64, .shared_bytes = BUFFER_BYTES};
 static void check_twins(const char *body, Shape shape, CUresult code, const char *words)
 {
     CUfunction kernel = kernel_of("int", body);
-    Arguments arguments = {zeros(BUFFER_BYTES), upload(NULL, BUFFER_BYTES)};
+    Arguments arguments = {zeros(BUFFER_BYTES), upload(nullptr, BUFFER_BYTES)};
     OK(run(kernel, shape, arguments));
     CHECK(sim_control.counters().faults == 0);
     arguments.n = 1;
@@ -38,7 +38,7 @@ TEST(a_fault_shows_at_the_wait_and_then_sticks)
 {
     CUfunction kernel = kernel_of("int", "__trap();");
     size_t available, total;
-    CHECK_FAULT(launch(kernel, two_warps, (Arguments){0}), CUDA_SUCCESS, "trap");
+    CHECK_FAULT(launch(kernel, two_warps, (Arguments){}), CUDA_SUCCESS, "trap");
     CHECK_CODE(cuStreamSynchronize(stream), CUDA_ERROR_LAUNCH_FAILED);
     CHECK_CODE(cuMemGetInfo(&available, &total), CUDA_ERROR_LAUNCH_FAILED);
 }

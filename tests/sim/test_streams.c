@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static CUstream new_stream(void)
+static CUstream new_stream()
 {
     CUstream other;
     OK(cuStreamCreate(&other, CU_STREAM_NON_BLOCKING));
@@ -52,7 +52,7 @@ TEST(memory_passes_between_streams_only_through_a_wait)
 TEST(copies_are_checked_like_kernels)
 {
     char bytes[9] = "";
-    CUdeviceptr address = upload(NULL, 8);
+    CUdeviceptr address = upload(nullptr, 8);
     CHECK_FAULT(cuMemcpyHtoDAsync(address, bytes, 9, stream), CUDA_ERROR_INVALID_VALUE,
                 "out of range");
     OK(cuMemcpyHtoDAsync(address, bytes, 7, stream));
@@ -84,7 +84,7 @@ TEST(events_time_the_work_between_them_once_waited_for)
     CHECK_FAULT(cuEventDestroy(end), CUDA_ERROR_INVALID_HANDLE, "no such event");
 }
 
-static CUgraphExec end_capture(void)
+static CUgraphExec end_capture()
 {
     CUgraph graph;
     CUgraphExec executable;
@@ -118,7 +118,7 @@ TEST(a_graph_cannot_outlive_its_module)
     OK(cuModuleLoadData(&module, cubin));
     OK(cuModuleGetFunction(&kernel, module, "kernel"));
     OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
-    OK(launch(kernel, (Shape){1}, (Arguments){0}));
+    OK(launch(kernel, (Shape){1}, (Arguments){}));
     CUgraphExec executable = end_capture();
     OK(cuGraphLaunch(executable, stream));
     OK(cuModuleUnload(module));
@@ -149,10 +149,10 @@ static void *allocate_without_a_context(void *unused)
 
 TEST(a_context_is_current_only_on_the_thread_that_pushed_it)
 {
-    upload(NULL, 8);
+    upload(nullptr, 8);
     pthread_t thread;
-    OK(pthread_create(&thread, NULL, allocate_without_a_context, NULL));
-    OK(pthread_join(thread, NULL));
+    OK(pthread_create(&thread, nullptr, allocate_without_a_context, nullptr));
+    OK(pthread_join(thread, nullptr));
 }
 
 static void enter_device(CUdevice device)
@@ -179,16 +179,16 @@ static void *count_on_own_stream(void *kernel)
     OK(cuMemFree(arguments.out));
     OK(cuStreamDestroy(shape.stream));
     OK(cuDevicePrimaryCtxRelease(0));
-    return NULL;
+    return nullptr;
 }
 
 TEST(two_threads_each_drive_a_stream)
 {
     CUfunction kernel = kernel_of("int", "++*out;");
     pthread_t thread;
-    OK(pthread_create(&thread, NULL, count_on_own_stream, kernel));
+    OK(pthread_create(&thread, nullptr, count_on_own_stream, kernel));
     count_on_own_stream(kernel);
-    OK(pthread_join(thread, NULL));
+    OK(pthread_join(thread, nullptr));
 }
 
 TEST(a_handle_works_only_in_its_own_context)
@@ -197,7 +197,7 @@ TEST(a_handle_works_only_in_its_own_context)
     open_rig();
     enter_device(1);
     CHECK_FAULT(cuStreamSynchronize(stream), CUDA_ERROR_INVALID_CONTEXT, "another context's");
-    OK(cuCtxPopCurrent(NULL));
+    OK(cuCtxPopCurrent(nullptr));
     OK(cuDevicePrimaryCtxRelease(1));
     OK(cuStreamSynchronize(stream));
 }
@@ -244,7 +244,7 @@ TEST(exit_reports_leaks)
         new_stream();
         exit(EXIT_SUCCESS);
     }
-    CHECK(wait(NULL) > 0 && close(ends[1]) == 0 && read(ends[0], text, sizeof text - 1) > 0);
+    CHECK(wait(nullptr) > 0 && close(ends[1]) == 0 && read(ends[0], text, sizeof text - 1) > 0);
     CHECK(strstr(text, "leak at exit: stream") && strstr(text, "leak at exit: the context"));
 }
 
@@ -253,13 +253,13 @@ static void *pointer(CUdeviceptr address)
     return (void *)address; /* NOLINT(performance-no-int-to-ptr): cuBLAS takes them so */
 }
 
-static cublasHandle_t new_handle(void)
+static cublasHandle_t new_handle()
 {
     cublasHandle_t handle;
     cublasMath_t mode;
     OK(cublasCreate(&handle));
     OK(cublasSetStream(handle, stream));
-    OK(cublasSetWorkspace(handle, pointer(upload(NULL, 1024)), 1024));
+    OK(cublasSetWorkspace(handle, pointer(upload(nullptr, 1024)), 1024));
     OK(cublasGetMathMode(handle, &mode));
     CHECK(mode == CUBLAS_DEFAULT_MATH);
     return handle;
@@ -267,7 +267,7 @@ static cublasHandle_t new_handle(void)
 
 TEST(every_library_name_leads_to_the_same_simulator)
 {
-    const char *names[] = {"libcuda.so.1", "libcublas.so.12", "libcublas.so.13", NULL};
+    const char *names[] = {"libcuda.so.1", "libcublas.so.12", "libcublas.so.13", nullptr};
     for (const char **name = names; *name; name++) {
         void *library = dlopen(*name, RTLD_NOW);
         CHECK(library && dlsym(library, "sim_control") && dlsym(library, "cublasDgemm_v2"));
@@ -280,7 +280,7 @@ TEST(cublas_is_column_major_and_can_be_captured)
 {
     const double a[] = {1, 2, 0, 3, 4, 0, 5, 6}, b[] = {1, 10, 100, 2, 20, 200}, two = 2, zero = 0;
     double c[4], *on_a = pointer(upload(a, sizeof a)), *on_b = pointer(upload(b, sizeof b));
-    CUdeviceptr result = upload(NULL, sizeof c);
+    CUdeviceptr result = upload(nullptr, sizeof c);
     cublasHandle_t handle = new_handle();
     OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
     OK(cublasDgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 3, &two, on_a, 3, on_b, 3, &zero,
@@ -303,7 +303,7 @@ TEST(cublas_multiplies_bytes_into_integers)
     const int32_t one = 1, zero = 0;
     int32_t c[2];
     void *on_a = pointer(upload(a, sizeof a)), *on_b = pointer(upload(b, sizeof b));
-    CUdeviceptr result = upload(NULL, sizeof c);
+    CUdeviceptr result = upload(nullptr, sizeof c);
     cublasHandle_t handle = new_handle();
     OK(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, 2, 1, 4, &one, on_a, CUDA_R_8I, 4, on_b,
                     CUDA_R_8I, 4, &zero, pointer(result), CUDA_R_32I, 2, CUBLAS_COMPUTE_32I,

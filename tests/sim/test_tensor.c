@@ -22,7 +22,7 @@ typedef struct {
 
 #define LOAD_SUMS "d[] = {C[g][2 * q], C[g][2 * q + 1], C[g + 8][2 * q], C[g + 8][2 * q + 1]};"
 
-static Operands random_operands(void)
+static Operands random_operands()
 {
     Operands operands;
     uint64_t seed = 3;
@@ -87,7 +87,7 @@ TEST(every_double_shape_multiplies)
 }
 
 /* Both operands go through shared memory, row by row, so B needs the transposing load. */
-static CUfunction half_kernel(void)
+static CUfunction half_kernel()
 {
     return kernel_of("double", PLACES
                      "float " LOAD_SUMS "unsigned short *halves = (unsigned short *)dynamic;"

@@ -142,7 +142,7 @@ TEST(threads_and_blocks_are_numbered_along_each_axis)
 {
     enum { BLOCKS = 6, PARTIAL = 40 };
     int numbers[BLOCKS][PARTIAL];
-    Arguments arguments = {.out = upload(NULL, sizeof numbers)};
+    Arguments arguments = {.out = upload(nullptr, sizeof numbers)};
     OK(launch(kernel_of("int", "out[(blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + t] ="
                                "    1000 * blockIdx.y + 100 * blockIdx.x + t; __syncthreads();"),
               (Shape){PARTIAL, 2, 3}, arguments));

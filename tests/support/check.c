@@ -14,12 +14,12 @@ typedef enum { PASSED, FAILED, SKIPPED } Outcome;
 
 static struct {
     const char *name;
-    void (*run)(void);
+    void (*run)();
 } tests[MOST_TESTS];
 static int test_count;
 static char folder[64];
 
-void check_register(const char *name, void (*test)(void))
+void check_register(const char *name, void (*test)())
 {
     CHECK(test_count < MOST_TESTS);
     tests[test_count].name = name;
@@ -43,7 +43,7 @@ void check_skip(const char *reason)
     _exit(EXIT_SKIPPED);
 }
 
-const char *check_folder(void)
+const char *check_folder()
 {
     return folder;
 }
@@ -62,17 +62,16 @@ double random_unit(uint64_t *seed)
     return (double)(random_bits(seed) >> 11) * 0x1p-53;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)kind, (void)walk;
     return remove(path);
 }
 
-static Outcome run_alone(void (*test)(void))
+static Outcome run_alone(void (*test)())
 {
     snprintf(folder, sizeof folder, "/tmp/matpow-test-XXXXXX");
     CHECK(mkdtemp(folder));
-    fflush(NULL);
+    fflush(nullptr);
     pid_t child = fork();
     CHECK(child >= 0);
     if (child == 0) {
@@ -90,7 +89,7 @@ static Outcome run_alone(void (*test)(void))
 int main(int argc, char **argv)
 {
     static const char *const words[] = {"ok  ", "FAIL", "skip"};
-    int counts[3] = {0};
+    int counts[3] = {};
     for (int i = 0; i < test_count; i++) {
         if (argc > 1 && !strstr(tests[i].name, argv[1]))
             continue;

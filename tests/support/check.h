@@ -7,24 +7,24 @@
 #include <stdint.h>
 
 #define TEST(name)                                                                                 \
-    static void name(void);                                                                        \
-    __attribute__((constructor)) static void register_##name(void)                                 \
+    static void name();                                                                            \
+    [[gnu::constructor]] static void register_##name()                                             \
     {                                                                                              \
         check_register(#name, name);                                                               \
     }                                                                                              \
-    static void name(void)
+    static void name()
 
 #define CHECK_THAT(condition, ...)                                                                 \
     ((condition) ? (void)0 : check_fail(__FILE__, __LINE__, __VA_ARGS__))
 #define CHECK(condition) CHECK_THAT(condition, "%s", #condition)
 
-void check_register(const char *name, void (*test)(void));
-__attribute__((format(printf, 3, 4))) _Noreturn void check_fail(const char *file, int line,
-                                                                const char *format, ...);
-_Noreturn void check_skip(const char *reason);
+void check_register(const char *name, void (*test)());
+[[gnu::format(printf, 3, 4), noreturn]] void check_fail(const char *file, int line,
+                                                        const char *format, ...);
+[[noreturn]] void check_skip(const char *reason);
 
 /* An empty folder that is removed after the test. */
-const char *check_folder(void);
+const char *check_folder();
 
 /* Seeded, so that a failure repeats. random_unit is in [0, 1). */
 uint64_t random_bits(uint64_t *seed);

@@ -18,7 +18,7 @@ static void collect(FILE *file, char *text, size_t room)
     fclose(file);
 }
 
-static _Noreturn void become_shell(const char *script, FILE *out, FILE *err)
+[[noreturn]] static void become_shell(const char *script, FILE *out, FILE *err)
 {
     const char *command = getenv("MATPOW_COMMAND"), *data = getenv("MATPOW_DATA");
     setenv("M", command ? command : "./matpow_gpu", true);
@@ -27,7 +27,7 @@ static _Noreturn void become_shell(const char *script, FILE *out, FILE *err)
     CHECK(freopen("/dev/null", "r", stdin));
     dup2(fileno(out), STDOUT_FILENO);
     dup2(fileno(err), STDERR_FILENO);
-    execl("/bin/sh", "sh", "-c", script, NULL);
+    execl("/bin/sh", "sh", "-c", script, nullptr);
     _exit(127);
 }
 
@@ -93,7 +93,7 @@ double json_number(const char *json, const char *key)
     return number;
 }
 
-void need_gpu(void)
+void need_gpu()
 {
     matpow_close(open_or_skip((matpow_options){"cuda"}));
 }

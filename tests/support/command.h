@@ -1,8 +1,6 @@
 /* Running the command as a user does, through sh. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef struct {
     int status; /* the exit code, or 128 plus the signal */
     char out[1 << 16], err[1 << 12];
@@ -10,7 +8,7 @@ typedef struct {
 
 /* In the script, $M is the command, $T the test's folder and $D the public data. The result lasts
  * until the next call. */
-__attribute__((format(printf, 1, 2))) const Printed *shell(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] const Printed *shell(const char *format, ...);
 
 /* These fail the test unless the script succeeds, and prints exactly this or has this in it. */
 const char *expect_success(const char *script);
@@ -24,6 +22,6 @@ void expect_error(const char *script, int status, const char *part);
 double json_number(const char *json, const char *key);
 
 /* These skip the test where what they name is missing. */
-void need_gpu(void);
+void need_gpu();
 void need_program(const char *name);
 const char *need_data(const char *relative_path); /* under $MATPOW_DATA; returns the whole path */

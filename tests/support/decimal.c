@@ -11,7 +11,7 @@ enum { BASE = 1000000000 };
 
 Decimal decimal_of(int64_t value)
 {
-    Decimal decimal = {0};
+    Decimal decimal = {};
     add_decimal(&decimal, value, &(Decimal){{1}});
     return decimal;
 }
@@ -29,7 +29,7 @@ void add_decimal(Decimal *sum, int64_t factor, const Decimal *x)
 
 char *spell_or_skip(const matpow_integers *integers, int64_t index)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     char *text = matpow_spell_integer(integers, index, &error);
     if (!text && strstr(error.message, "GMP"))
         check_skip("GMP is not installed");
@@ -37,7 +37,7 @@ char *spell_or_skip(const matpow_integers *integers, int64_t index)
     return text;
 }
 
-void need_gmp(void)
+void need_gmp()
 {
     free(spell_or_skip(&(matpow_integers){1, 2, (uint64_t[]){0, 1}}, 0));
 }
@@ -45,7 +45,7 @@ void need_gmp(void)
 void check_decimal(const Decimal *expected, const matpow_integers *integers, int64_t index)
 {
     bool negative = expected->groups[DECIMAL_GROUPS - 1];
-    Decimal size = {0};
+    Decimal size = {};
     add_decimal(&size, negative ? -1 : 1, expected);
     int top = DECIMAL_GROUPS - 1;
     while (top > 0 && !size.groups[top])

@@ -18,7 +18,7 @@ void add_decimal(Decimal *sum, int64_t factor, const Decimal *x);
 /* The library's spelling, for free(). Skips the test if that needs GMP and there is none. */
 char *spell_or_skip(const matpow_integers *integers, int64_t index);
 
-void need_gmp(void); /* or the test is skipped */
+void need_gmp(); /* or the test is skipped */
 
 /* Fails the test unless the library spells this integer as the decimal. */
 void check_decimal(const Decimal *expected, const matpow_integers *integers, int64_t index);

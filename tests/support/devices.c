@@ -12,7 +12,7 @@
 /* MATPOW_REQUIRE_GPU keeps a broken GPU path from passing as a row of skipped tests. */
 matpow_context *open_or_skip(matpow_options options)
 {
-    matpow_error error = {0};
+    matpow_error error = {};
     matpow_context *context = matpow_open(&options, &error);
     if (!context && error.status == MATPOW_NO_RESOURCE && !getenv("MATPOW_REQUIRE_GPU"))
         check_skip(error.message);
@@ -20,10 +20,10 @@ matpow_context *open_or_skip(matpow_options options)
     return context;
 }
 
-const SimControl *simulator_or_skip(void)
+const SimControl *simulator_or_skip()
 {
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
-    const SimControl *control = driver ? dlsym(driver, "sim_control") : NULL;
+    const SimControl *control = driver ? dlsym(driver, "sim_control") : nullptr;
     if (!control)
         check_skip("this needs the simulator");
     return control;
@@ -34,7 +34,7 @@ bool is_simulated(const matpow_context *context)
     return strstr(matpow_device_of(context)->name, "Simulated");
 }
 
-void use_empty_cache(void)
+void use_empty_cache()
 {
     CHECK(setenv("MATPOW_CACHE", check_folder(), 1) == 0);
 }
@@ -56,7 +56,7 @@ size_t find_files(const char *pattern, Path *first)
 {
     snprintf(first->text, sizeof first->text, "%s/%s", check_folder(), pattern);
     glob_t found;
-    size_t count = glob(first->text, 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    size_t count = glob(first->text, 0, nullptr, &found) == 0 ? found.gl_pathc : 0;
     if (count)
         snprintf(first->text, sizeof first->text, "%s", found.gl_pathv[0]);
     globfree(&found);

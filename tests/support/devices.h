@@ -10,11 +10,11 @@
 matpow_context *open_or_skip(matpow_options options);
 
 /* Skips the test on a real GPU. Set the simulator's variables first. */
-const SimControl *simulator_or_skip(void);
+const SimControl *simulator_or_skip();
 bool is_simulated(const matpow_context *context);
 
 /* Gives the test an empty cache of its own. */
-void use_empty_cache(void);
+void use_empty_cache();
 
 /* Runs and checks a small job, as a new process would, and returns how many kernels it compiled. */
 int compiled_in_new_context(matpow_options options, const char *kernel);

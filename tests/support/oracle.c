@@ -156,7 +156,7 @@ void set_input(Trial *trial, size_t index, double value)
 
 bool run_trial(matpow_context *context, Trial *trial)
 {
-    trial->error = (matpow_error){0};
+    trial->error = (matpow_error){};
     if (!trial->plan)
         trial->plan = matpow_plan_power(context, &trial->job, &trial->error);
     return trial->plan && matpow_run_power(trial->plan, trial->input, trial->output, &trial->error);
@@ -178,7 +178,7 @@ static double roundings_in(const Trial *trial, size_t matrix, int result, int st
     Wide *exact = raise(trial, matrix, job->exponents[result], false, stochastic);
     Wide *sizes = real && has_negative(trial, matrix * entries, entries)
                       ? raise(trial, matrix, job->exponents[result], true, 0)
-                      : NULL;
+                      : nullptr;
     double worst = 0;
     for (size_t i = 0; i < entries; i++) {
         Wide found = entry_of(trial, trial->output, (result * job->count + matrix) * entries + i);

@@ -41,8 +41,8 @@ const char *scratch_npy(const char *name, const char *header, const void *data, 
 
 Matrix read_matrix(const char *path, ReadOptions options)
 {
-    Matrix matrix = {0};
-    Error error = {0};
+    Matrix matrix = {};
+    Error error = {};
     CHECK_THAT(matrix_read(path, &options, &matrix, &error), "%s", error.message);
     return matrix;
 }
@@ -52,7 +52,7 @@ const void *dense_cells(Matrix *matrix, CellOptions options, Error *error)
     if (matrix->dense.data)
         return matrix_cells(matrix, options, error);
     if (!matrix_entries(matrix, options, error))
-        return NULL;
+        return nullptr;
     double *cells = calloc(matrix->rows * matrix->rows, sizeof *cells);
     CHECK(cells);
     for (int64_t i = 0; i < matrix->entries; i++)
@@ -63,7 +63,7 @@ const void *dense_cells(Matrix *matrix, CellOptions options, Error *error)
 
 double *read_distribution(const char *given, const Nodes *nodes)
 {
-    Error error = {0};
+    Error error = {};
     Vectors vectors;
     CHECK_THAT(vectors_read(given, nodes, DISTRIBUTIONS, &vectors, &error), "%s", error.message);
     CHECK(vectors.count == 1);
@@ -72,12 +72,12 @@ double *read_distribution(const char *given, const Nodes *nodes)
 
 static void spell_matrix(Matrix *matrix, FILE *text)
 {
-    Error error = {0};
+    Error error = {};
     char room[NUMBER_ROOM];
     int64_t n = matrix->rows;
     for (int64_t node = 0; matrix->nodes.labelled && node < n; node++)
         fprintf(text, "%s%s", node_label(&matrix->nodes, node, room), node + 1 < n ? " " : ": ");
-    const double *cells = dense_cells(matrix, (CellOptions){0}, &error);
+    const double *cells = dense_cells(matrix, (CellOptions){}, &error);
     CHECK_THAT(cells, "%s", error.message);
     for (int64_t i = 0; i < matrix_count(matrix) * n * n; i++)
         fprintf(text, "%s%.12g", i == 0 ? "" : i % n ? " " : "; ", cells[i]);
@@ -87,8 +87,8 @@ static void expect_reading(const char *path, const char *shown, ReadOptions opti
                            const char *expected)
 {
     char found[4096] = "";
-    Matrix matrix = {0};
-    Error error = {0};
+    Matrix matrix = {};
+    Error error = {};
     CHECK_THAT(matrix_read(path, &options, &matrix, &error), "%s\n%s", shown, error.message);
     FILE *text = fmemopen(found, sizeof found, "w");
     CHECK(text);
@@ -111,8 +111,8 @@ void expect_text(const char *text, ReadOptions options, const char *expected)
 
 void expect_bad_file(const char *path, ReadOptions options, const char *part)
 {
-    Matrix matrix = {0};
-    Error error = {0};
+    Matrix matrix = {};
+    Error error = {};
     CHECK_THAT(!matrix_read(path, &options, &matrix, &error),
                "read as %s, and not refused with: %s", matrix.reading, part);
     CHECK_THAT(error.status == MATPOW_BAD_INPUT && strstr(error.message, part),
@@ -125,7 +125,7 @@ void expect_bad_text(const char *text, ReadOptions options, const char *part)
     expect_bad_file(scratch_text("in", text), options, part);
 }
 
-void need_libarchive(void)
+void need_libarchive()
 {
     if (!archive_available())
         check_skip("libarchive is not installed");

@@ -14,7 +14,7 @@ const char *scratch_npy(const char *name, const char *header, const void *data, 
 /* Fails the test unless it can be read. */
 Matrix read_matrix(const char *path, ReadOptions options);
 
-/* What `power` would hand to the library, but always dense. NULL if the values are refused. */
+/* What `power` would hand to the library, but always dense. null if the values are refused. */
 const void *dense_cells(Matrix *matrix, CellOptions options, Error *error);
 
 /* One distribution, for free(). Fails the test unless it can be read. */
@@ -28,4 +28,4 @@ void expect_text(const char *text, ReadOptions options, const char *expected);
 void expect_bad_file(const char *path, ReadOptions options, const char *part);
 void expect_bad_text(const char *text, ReadOptions options, const char *part);
 
-void need_libarchive(void);
+void need_libarchive();

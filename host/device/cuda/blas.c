@@ -31,7 +31,7 @@ static bool succeeded(cublasStatus_t status, const char *call, Error *error)
 
 static bool find_blas(const Device *device, Blas *blas)
 {
-    static const char *const names[] = {BLAS_FUNCTIONS(FUNCTION_NAME) NULL};
+    static const char *const names[] = {BLAS_FUNCTIONS(FUNCTION_NAME) nullptr};
     void *library = open_toolkit_library("cublas", driver_of(device)->version / 1000);
     return library && !find_functions(library, names, blas);
 }
@@ -68,12 +68,12 @@ Blas *blas_open(Device *device, Queue *queue, Error *error)
 {
     Blas *blas = calloc(1, sizeof *blas);
     if (!blas)
-        return (void)out_of_memory(error), NULL;
+        return (void)out_of_memory(error), nullptr;
     blas->device = device;
     if (start(blas, queue, error))
         return blas;
     blas_close(blas);
-    return NULL;
+    return nullptr;
 }
 
 void blas_close(Blas *blas)

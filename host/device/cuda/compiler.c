@@ -24,7 +24,7 @@ static void preload_builtins(const Nvrtc *nvrtc)
 
 bool open_nvrtc(Nvrtc *nvrtc, int newest_major, Error *error)
 {
-    static const char *const names[] = {NVRTC_FUNCTIONS(FUNCTION_NAME) NULL};
+    static const char *const names[] = {NVRTC_FUNCTIONS(FUNCTION_NAME) nullptr};
     void *library = open_toolkit_library("nvrtc", newest_major);
     Dl_info found;
     if (!library || find_functions(library, names, nvrtc) ||
@@ -45,7 +45,7 @@ bool choose_output(const Nvrtc *nvrtc, int arch, Output *output, Error *error)
     if (nvrtc->nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS || count > LENGTH(archs) ||
         nvrtc->nvrtcGetSupportedArchs(archs) != NVRTC_SUCCESS)
         count = 0;
-    *output = (Output){0};
+    *output = (Output){};
     for (int i = 0; i < count; i++)
         if (archs[i] <= arch && archs[i] > output->arch)
             *output = (Output){archs[i], .ptx = archs[i] / 10 != arch / 10};
@@ -88,13 +88,13 @@ static void *take_image(const Nvrtc *nvrtc, nvrtcProgram program, Output output,
 {
     *size = 0;
     (output.ptx ? nvrtc->nvrtcGetPTXSize : nvrtc->nvrtcGetCUBINSize)(program, size);
-    char *image = *size ? malloc(*size) : NULL;
+    char *image = *size ? malloc(*size) : nullptr;
     if (image &&
         (output.ptx ? nvrtc->nvrtcGetPTX : nvrtc->nvrtcGetCUBIN)(program, image) == NVRTC_SUCCESS)
         return image;
     free(image);
     error_set(error, MATPOW_NO_RESOURCE, "out of memory for a compiled kernel");
-    return NULL;
+    return nullptr;
 }
 
 void *compile_cuda(const Nvrtc *nvrtc, const Kernel *kernel, const char *path, Output output,
@@ -102,14 +102,14 @@ void *compile_cuda(const Nvrtc *nvrtc, const Kernel *kernel, const char *path, O
 {
     nvrtcProgram program;
     nvrtcResult result = nvrtc->nvrtcCreateProgram(&program, kernel->source,
-                                                   path ? path : kernel->name, 0, NULL, NULL);
+                                                   path ? path : kernel->name, 0, nullptr, nullptr);
     if (result != NVRTC_SUCCESS) {
         error_set(error, MATPOW_FAILED, "NVRTC failed: %s", nvrtc->nvrtcGetErrorString(result));
-        return NULL;
+        return nullptr;
     }
     void *image = run_compiler(nvrtc, program, kernel, output, path, error)
                       ? take_image(nvrtc, program, output, size, error)
-                      : NULL;
+                      : nullptr;
     nvrtc->nvrtcDestroyProgram(&program);
     return image;
 }
@@ -119,8 +119,8 @@ char *compile_to_ptx(const Kernel *kernel, int arch, Error *error)
     Nvrtc nvrtc;
     size_t size;
     return open_nvrtc(&nvrtc, INT_MAX, error)
-               ? compile_cuda(&nvrtc, kernel, NULL, (Output){arch, .ptx = true}, &size, error)
-               : NULL;
+               ? compile_cuda(&nvrtc, kernel, nullptr, (Output){arch, .ptx = true}, &size, error)
+               : nullptr;
 }
 
 bool describe_nvrtc(char *text, size_t size, Error *error)

@@ -32,6 +32,6 @@ bool choose_output(const Nvrtc *nvrtc, int arch, Output *output, Error *error);
 /* The same for any two calls that would compile a source alike. */
 void describe_compiler(const Nvrtc *nvrtc, Output output, char *text, size_t size);
 
-/* For free(). `path` is where the line information says that the source is, or NULL for none. */
+/* For free(). `path` is where the line information says that the source is, or null for none. */
 void *compile_cuda(const Nvrtc *nvrtc, const Kernel *kernel, const char *path, Output output,
                    size_t *size, Error *error);

@@ -19,7 +19,7 @@ static const char *why_not_started(CUresult result)
     case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
         return "this GPU cannot use CUDA's compatibility package; take it off LD_LIBRARY_PATH";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -30,7 +30,7 @@ static bool start_driver(void *library, int *version, Error *error)
         FUNCTION_POINTER(cuInit)
         FUNCTION_POINTER(cuDriverGetVersion)
     } oldest;
-    if (find_functions(library, (const char *[]){"cuInit", "cuDriverGetVersion", NULL}, &oldest))
+    if (find_functions(library, (const char *[]){"cuInit", "cuDriverGetVersion", nullptr}, &oldest))
         return fail(error, MATPOW_NO_RESOURCE, "libcuda.so.1 is not an NVIDIA driver");
     CUresult result = oldest.cuInit(0);
     if (result == CUDA_SUCCESS)
@@ -50,7 +50,7 @@ static bool start_driver(void *library, int *version, Error *error)
 
 bool open_driver(Driver *driver, Error *error)
 {
-    static const char *const names[] = {DRIVER_FUNCTIONS(FUNCTION_NAME) NULL};
+    static const char *const names[] = {DRIVER_FUNCTIONS(FUNCTION_NAME) nullptr};
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
     if (!library)
         return fail(error, MATPOW_NO_RESOURCE, "there is no NVIDIA driver (libcuda.so.1)");
@@ -67,7 +67,7 @@ bool driver_succeeded(const Driver *driver, CUresult result, const char *call, E
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
         return fail(error, MATPOW_NO_RESOURCE,
                     "the GPU's memory is full (%s); nvidia-smi shows what holds it", call);
-    const char *meaning = NULL;
+    const char *meaning = nullptr;
     driver->cuGetErrorString(result, &meaning);
     return fail(error, MATPOW_FAILED, "the GPU failed in %s: %s (error %d)", call,
                 meaning ? meaning : "no description", result);

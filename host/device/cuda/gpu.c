@@ -130,7 +130,7 @@ static bool choose_source_folder(Gpu *gpu, const char *profile, Error *error)
 
 static bool retain_context(Gpu *gpu, Error *error)
 {
-    CUcontext context = NULL;
+    CUcontext context = nullptr;
     if (!CALL(&gpu->driver, error, cuDevicePrimaryCtxRetain, &context, gpu->handle))
         return false;
     gpu->context = context;
@@ -141,7 +141,7 @@ Device *open_cuda(int ordinal, const char *profile, Error *error)
 {
     Gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu)
-        return (void)out_of_memory(error), NULL;
+        return (void)out_of_memory(error), nullptr;
     Device *device = &gpu->device;
     *device = (Device){.close = close_gpu,
                        .enter = enter,
@@ -161,5 +161,5 @@ Device *open_cuda(int ordinal, const char *profile, Error *error)
         return device;
     }
     close_gpu(device);
-    return NULL;
+    return nullptr;
 }

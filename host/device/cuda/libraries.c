@@ -19,15 +19,15 @@ enum { OLDEST_MAJOR = 12, NEWEST_MAJOR = 13 };
 static const struct {
     const char *variable, *pattern;
 } places[] = {
-    {NULL, ""},
+    {nullptr, ""},
     {"CUDA_HOME", TOOLKIT},
     {"VIRTUAL_ENV", WHEELS},
     {"CONDA_PREFIX", TOOLKIT},
     {"CONDA_PREFIX", WHEELS},
-    {NULL, MATPOW_CUDA_HOME TOOLKIT},
-    {NULL, "/usr/local/cuda" TOOLKIT},
+    {nullptr, MATPOW_CUDA_HOME TOOLKIT},
+    {nullptr, "/usr/local/cuda" TOOLKIT},
     {"HOME", "/.local" WHEELS},
-    {NULL, "/usr/local" WHEELS},
+    {nullptr, "/usr/local" WHEELS},
 };
 
 const char *find_functions(void *library, const char *const *names, void *table)
@@ -38,16 +38,16 @@ const char *find_functions(void *library, const char *const *names, void *table)
             return names[i];
         memcpy((char *)table + i * sizeof function, &function, sizeof function);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void *open_first_match(const char *pattern)
 {
     if (!strchr(pattern, '/'))
         return dlopen(pattern, RTLD_NOW);
-    glob_t matches = {0};
-    void *library = NULL;
-    if (glob(pattern, GLOB_BRACE, NULL, &matches) == 0)
+    glob_t matches = {};
+    void *library = nullptr;
+    if (glob(pattern, GLOB_BRACE, nullptr, &matches) == 0)
         for (size_t i = 0; i < matches.gl_pathc && !library; i++)
             library = dlopen(matches.gl_pathv[i], RTLD_NOW);
     globfree(&matches);
@@ -68,5 +68,5 @@ void *open_toolkit_library(const char *name, int newest_major)
                 return library;
         }
     }
-    return NULL;
+    return nullptr;
 }

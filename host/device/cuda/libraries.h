@@ -6,10 +6,10 @@
 /* Tables are made from lists of function names. The toolkit's headers give each its type, and
  * rename it to the version that has that type, as cuMemAlloc to cuMemAlloc_v2. */
 #define QUOTED(name) #name
-#define FUNCTION_POINTER(name) __typeof__(name) *(name);
+#define FUNCTION_POINTER(name) typeof(name) *(name);
 #define FUNCTION_NAME(name) QUOTED(name),
 
-/* Fills `table`, which is one pointer for each name, up to a NULL. Returns a missing name, or NULL.
+/* Fills `table`, which is one pointer for each name, up to a null. Returns a missing name, or null.
  */
 const char *find_functions(void *library, const char *const *names, void *table);
 

@@ -11,16 +11,17 @@ static void *find_image(const Gpu *gpu, Module *module, Error *error)
     const Device *device = &gpu->device;
     const Kernel *kernel = module->kernel;
     Path source =
-        keyed_path(gpu->sources, kernel->name, "cu", (const char *[]){kernel->source, NULL});
-    Path binary = keyed_path(device->cache.folder, kernel->name, "cubin",
-                             (const char *[]){kernel->source, device->compiler, source.text, NULL});
+        keyed_path(gpu->sources, kernel->name, "cu", (const char *[]){kernel->source, nullptr});
+    Path binary =
+        keyed_path(device->cache.folder, kernel->name, "cubin",
+                   (const char *[]){kernel->source, device->compiler, source.text, nullptr});
     size_t size;
     void *image = cache_read(&binary, &size);
     if ((device->profiling || !image) && !publish_text(&source, kernel->source) &&
         device->profiling) {
         error_set(error, MATPOW_FAILED, "cannot write %s: %s", source.text, strerror(errno));
         free(image);
-        return NULL;
+        return nullptr;
     }
     if (image)
         return image;

@@ -115,7 +115,8 @@ static bool launch(Device *device, Queue *queue, const Module *module, int64_t b
     size_t size = argument_count * sizeof *arguments;
     void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, (void *)arguments, CU_LAUNCH_PARAM_BUFFER_SIZE,
                      &size, CU_LAUNCH_PARAM_END};
-    return CALL(driver_of(device), error, cuLaunchKernelEx, &config, module->function, NULL, extra);
+    return CALL(driver_of(device), error, cuLaunchKernelEx, &config, module->function, nullptr,
+                extra);
 }
 
 /* A capture must be ended even if its work failed, or the stream stays unusable. */
@@ -127,13 +128,13 @@ static bool record(Device *device, Queue *queue, Enqueue *enqueue, void *work, v
               CU_STREAM_CAPTURE_MODE_THREAD_LOCAL))
         return false;
     bool enqueued = enqueue(work, error);
-    CUgraph graph = NULL;
+    CUgraph graph = nullptr;
     CUgraphExec runnable;
     bool done = CALL(driver, error, cuStreamEndCapture, queue->stream, &graph) && enqueued &&
                 CALL(driver, error, cuGraphInstantiateWithFlags, &runnable, graph, 0);
     if (graph)
         driver->cuGraphDestroy(graph);
-    *recording = done ? runnable : NULL;
+    *recording = done ? runnable : nullptr;
     return done;
 }
 

@@ -65,7 +65,7 @@ static bool search_instead(Arena *arena, const matpow_plan *plan, Closed closed,
         return out_of_memory(error);
     const Job *job = closed.job;
     int64_t n = job->size, edges = 0;
-    int32_t *from = NEW(arena, int32_t, n * n), *to = NEW(arena, int32_t, n * n);
+    int32_t *from = NEW(arena, int32_t, n *n), *to = NEW(arena, int32_t, n *n);
     double *weights = NEW(arena, double, (n * n));
     for (int64_t i = 0; i < n * n; i++) {
         from[edges] = (int32_t)(i / n), to[edges] = (int32_t)(i % n);
@@ -73,7 +73,7 @@ static bool search_instead(Arena *arena, const matpow_plan *plan, Closed closed,
         edges += weights[edges] != job->semiring->zero;
     }
     SparseJob sparse = {*job, {n, edges, from, to}};
-    Quest quest = {{weights, NULL, closed.output}, job, closed.index, plan->context->watcher};
+    Quest quest = {{weights, nullptr, closed.output}, job, closed.index, plan->context->watcher};
     return run_searches(new_searches(arena, &sparse, host_threads(plan)), &quest, error);
 }
 
@@ -86,7 +86,7 @@ static bool judge_paths(const matpow_plan *plan, Closed closed, Error *error)
         improving |= ranking.sign * get_value(closed.pivots, job->type, node) < ranking.one;
         set_value(closed.output, job->type, node * job->size + node, job->semiring->one);
     }
-    Arena arena = {0};
+    Arena arena = {};
     bool done = !improving || search_instead(&arena, plan, closed, error);
     arena_free(&arena);
     return done;
@@ -136,7 +136,7 @@ bool run_star(matpow_plan *plan, const Star *star, const void *input, void *outp
     if (compiled &&
         !run_elimination(plan, &star->elimination, input, output, star->pivots, outcome, error))
         return false;
-    Arena arena = {0};
+    Arena arena = {};
     double start = now();
     bool done = (compiled || interpret(&arena, star, input, output, error)) &&
                 judge(plan, star, input, output, error);

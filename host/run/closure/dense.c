@@ -35,18 +35,18 @@ DenseClosure *new_dense_closure(matpow_plan *plan, Error *error)
     DenseClosure *closure = NEW(arena, DenseClosure, 1);
     const Job *job = &closure->job;
     if (!make_stack_job(plan, plan->order.job.power.type, &closure->job, error))
-        return NULL;
+        return nullptr;
     const Semiring *semiring = job->semiring;
     plan->report.method = "square";
     plan->routes =
-        semiring->modulus ? NULL
+        semiring->modulus ? nullptr
         : semiring->is.arithmetic
             ? "blocked elimination in f64; with a negative entry, the pivoted inverse of I - A"
             : "blocked elimination";
     if (semiring->modulus ? !plan_inverse(plan, closure, error)
                           : !adopt_star(plan, semiring->is.arithmetic ? MATPOW_F64 : job->type,
                                         &closure->star, error))
-        return NULL;
+        return nullptr;
     if ((semiring->is.arithmetic || semiring->modulus) && !plan->strategy.explain_only) {
         closure->is_signed = NEW(arena, bool, job->count);
         closure->input = NEW(arena, double, order_entries(&plan->order));
@@ -62,7 +62,8 @@ static bool close_residues(matpow_plan *plan, const DenseClosure *closure, const
     for (int64_t i = 0; i < order_entries(&plan->order); i++)
         ((int64_t *)closure->input)[i] =
             (i % (n * n) % (n + 1) == 0) - residue(input[i], closure->job.semiring->modulus);
-    return run_inner(plan, closure->inverse, (Data){closure->input, NULL, output}, outcome, error);
+    return run_inner(plan, closure->inverse, (Data){closure->input, nullptr, output}, outcome,
+                     error);
 }
 
 static int64_t count_signed(const DenseClosure *closure, const void *input)
@@ -109,7 +110,7 @@ static bool close_signed(matpow_plan *plan, DenseClosure *closure, const void *i
     add_note(plan, "The matrix has negative entries, so this is (I - A)^-1 whether or not the "
                    "series converges.");
     return plan_inverse(plan, closure, error) &&
-           run_inner(plan, closure->inverse, (Data){stage(closure, input, true), NULL, output},
+           run_inner(plan, closure->inverse, (Data){stage(closure, input, true), nullptr, output},
                      outcome, error);
 }
 

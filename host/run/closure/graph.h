@@ -19,7 +19,7 @@ static inline Pattern flow_pattern(const SparseJob *sparse)
 
 Graph new_graph(Arena *arena, const SparseJob *sparse);
 
-/* `weights` are the caller's f64, or NULL for all ones. */
+/* `weights` are the caller's f64, or null for all ones. */
 void load_weights(const Graph *graph, const double *weights);
 
 /* The rows or columns of the result. The diagonal is neither. */

@@ -27,7 +27,7 @@ static bool plan_copy(matpow_plan *plan, Closure *closure, Error *error)
     size_t bytes = plan->strategy.explain_only ? 0 : (size_t)stack_bytes(&closure->sparse.job);
     closure->matrix = arena_array(&plan->arena, bytes, 1);
     closure->whole =
-        closure->sparse.question == MATPOW_WHOLE ? NULL : arena_array(&plan->arena, bytes, 1);
+        closure->sparse.question == MATPOW_WHOLE ? nullptr : arena_array(&plan->arena, bytes, 1);
     return true;
 }
 
@@ -132,7 +132,7 @@ static bool close_copy(matpow_plan *plan, const Closure *closure, Data data, Out
             set_scalar(closure->matrix, job->type,
                        pattern.rows[edge] * job->size + pattern.columns[edge], job->semiring->zero);
     void *whole = closure->whole ? closure->whole : data.output;
-    return run_inner(plan, plan->inner, (Data){closure->matrix, NULL, whole}, outcome, error) &&
+    return run_inner(plan, plan->inner, (Data){closure->matrix, nullptr, whole}, outcome, error) &&
            answer_question(sparse, whole, data.vectors, data.output, error);
 }
 
@@ -163,7 +163,7 @@ static bool solve(matpow_plan *plan, Closure *closure, Data data, Outcome *outco
     const Job *job = &sparse->job;
     bool last_resort = plan->strategy.method == MATPOW_STEP || job->size > LARGEST_EVER_DENSE;
     Equations equations = {sparse, &closure->graph, &closure->reach, data, plan->context->watcher};
-    Arena arena = {0};
+    Arena arena = {};
     double start = now();
     load_weights(&closure->graph, data.entries);
     Verdict verdict = try_solving(&arena, &equations, last_resort, &outcome->steps, error);

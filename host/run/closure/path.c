@@ -87,7 +87,7 @@ static bool trace_steps(Tracer *tracer, uint64_t k, bool at_most, Error *error)
                     "in this graph, a path is traced for at most %lld edges",
                     (long long)longest_trace(&terrain->graph));
     double *keys = NEW(tracer->arena, double, 2 * n), *next = keys + n;
-    int32_t *parents = NEW(tracer->arena, int32_t, k * n);
+    int32_t *parents = NEW(tracer->arena, int32_t, k *n);
     fill_scalars(keys, MATPOW_F64, 2 * n, terrain->ranking.zero);
     keys[tracer->from] = next[tracer->from] = terrain->ranking.one;
     for (bool found = true; found && steps < (int64_t)k; steps++) {
@@ -112,10 +112,10 @@ static bool trace(Tracer *tracer, const matpow_power_job *job, Error *error)
 {
     if (job->series == MATPOW_CLOSURE)
         return trace_best(tracer, error);
-    if (job->series == MATPOW_SUM && trace_best(tracer, &(Error){0}) &&
+    if (job->series == MATPOW_SUM && trace_best(tracer, &(Error){}) &&
         (uint64_t)larger(tracer->count - 1, 0) <= job->exponents[0])
         return true;
-    tracer->backwards = NULL, tracer->count = 0;
+    tracer->backwards = nullptr, tracer->count = 0;
     return trace_steps(tracer, job->exponents[0], job->series == MATPOW_SUM, error);
 }
 
@@ -152,9 +152,9 @@ static bool find_path(Tracer *tracer, const matpow_sparse_job *job, const double
 bool matpow_find_path(const matpow_sparse_job *job, const double *weights, int32_t from, int32_t to,
                       matpow_path *path, matpow_error *error)
 {
-    Arena arena = {0};
+    Arena arena = {};
     Tracer tracer = {&arena, .from = from, .to = to};
-    *path = (matpow_path){0};
+    *path = (matpow_path){};
     bool done = find_path(&tracer, job, weights, error);
     if (done && tracer.count > 0) {
         path->nodes = malloc(tracer.count * sizeof *path->nodes);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define SPECIALISED static inline __attribute__((always_inline))
+#define SPECIALISED [[gnu::always_inline]] static inline
 
 /* A whole number is what was meant, unless it is so large that its type holds no others. */
 static bool is_exact(double weight, Type type)

@@ -123,8 +123,7 @@ static int32_t find_any_cycle(const Searches *searches)
 static int32_t search_wave(const Searches *searches, Data data, int64_t first, int64_t end)
 {
     uint32_t cycle = (uint32_t)NONE;
-#pragma omp parallel for schedule(dynamic) reduction(min                                           \
-                                                     : cycle)                                      \
+#pragma omp parallel for schedule(dynamic) reduction(min : cycle)                                  \
     num_threads(searches->threads) if (searches->sparse.job.size > 200)
     for (int64_t turn = first; turn < end; turn++)
         cycle = smaller(cycle, (uint32_t)search_once(
@@ -145,7 +144,7 @@ bool run_searches(Searches *searches, const Quest *quest, Error *error)
     const Job *job = &sparse->job;
     Terrain *terrain = &searches->terrain;
     survey_terrain(terrain, quest->data.entries, job->type);
-    terrain->rows = searches->sources ? quest->data.output : NULL;
+    terrain->rows = searches->sources ? quest->data.output : nullptr;
     terrain->type = job->type, terrain->turns = searches->turns, terrain->turn = 0;
     int32_t cycle = terrain->improving && !has_vectors(sparse) ? find_any_cycle(searches) : NONE;
     int64_t count = vector_count(sparse);

@@ -29,7 +29,7 @@ typedef struct {
     uint32_t primes[MOST_PRIMES];
     matpow_plan *residues[MOST_PRIMES]; /* for each prime, while memory allows */
     double credit;     /* seconds spent on the host, less those lost in compiling for primes */
-    matpow_plan *head; /* or NULL: see head.c */
+    matpow_plan *head; /* or null: see head.c */
     uint64_t head_exponent;
     Stint stint;
     char note[96];
@@ -74,7 +74,7 @@ static inline bool wants_words(const Work *work)
 matpow_plan *plan_variant(matpow_plan *plan, Order order, matpow_type type, const char *semiring,
                           uint64_t modulus, Error *error);
 
-/* Also takes it out of the report, and leaves NULL, which it may have been already. */
+/* Also takes it out of the report, and leaves null, which it may have been already. */
 void drop_variant(matpow_plan *plan, matpow_plan **inner);
 void set_stint(const Work *work, double from, double to);
 

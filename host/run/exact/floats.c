@@ -78,9 +78,9 @@ static bool run_floats(Work *work, matpow_plan *inner, double *peak)
     if (!wants_words(work) && !reserve_digits(work, 0))
         return false;
     bool weighted = work->query.data.entries || inner != work->exact->floats;
-    Data data = {weighted ? work->exact->entries : NULL, work->exact->vectors,
+    Data data = {weighted ? work->exact->entries : nullptr, work->exact->vectors,
                  wants_words(work) ? work->query.data.output : work->digits.words};
-    Error error = {0};
+    Error error = {};
     bool done = run_inner(work->plan, inner, data, work->outcome, &error);
     *peak = done ? narrow(data.output, order_results(work->query.order)) : INFINITY;
     return done || error.status == MATPOW_NO_ANSWER ||
@@ -90,7 +90,7 @@ static bool run_floats(Work *work, matpow_plan *inner, double *peak)
 /* The margin is far more than the roundings of any chain of sums that have no negative term. */
 static void learn_bits(Work *work, double bits)
 {
-    const double margin = 1e-4;
+    constexpr double margin = 1e-4;
     work->bits.least = fmax(work->bits.least, bits * (1 - margin));
     work->bits.most = fmin(work->bits.most, bits * (1 + margin));
 }

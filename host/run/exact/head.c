@@ -26,7 +26,7 @@ static void plan_head(matpow_plan *plan, uint64_t m)
     drop_variant(plan, &exact->head);
     Order order = plan->order;
     order.job.power.exponents = &m, order.job.power.strategy.tune = false;
-    exact->head = m > 1 ? plan_inner(plan, &order, &(Error){0}) : NULL;
+    exact->head = m > 1 ? plan_inner(plan, &order, &(Error){}) : nullptr;
     exact->head_exponent = m;
 }
 
@@ -39,9 +39,9 @@ bool take_head(Work *work)
         plan_head(work->plan, m);
     if (!exact->head)
         return true;
-    Error error = {0};
+    Error error = {};
     int64_t *head = NEW(&work->arena, int64_t, order_results(work->query.order));
-    if (!run_inner(work->plan, exact->head, (Data){work->query.data.entries, NULL, head},
+    if (!run_inner(work->plan, exact->head, (Data){work->query.data.entries, nullptr, head},
                    work->outcome, &error)) {
         plan_head(work->plan, 1);
         return error.status != MATPOW_FAILED ||
@@ -51,7 +51,7 @@ bool take_head(Work *work)
     work->rest = (Order){{work->query.order->job.power}, .dense = true};
     work->rest.job.power.exponents = &work->rest_exponent;
     work->rest.job.power.strategy.method = MATPOW_AUTO;
-    work->query = query_of(&work->rest, (Data){head, NULL, work->query.data.output});
+    work->query = query_of(&work->rest, (Data){head, nullptr, work->query.data.output});
     bound_growth(work, false);
     return true;
 }

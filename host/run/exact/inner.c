@@ -20,7 +20,7 @@ matpow_plan *plan_variant(matpow_plan *plan, Order order, matpow_type type, cons
     matpow_power_job *job = &order.job.power;
     job->type = type, job->semiring = semiring, job->modulus = modulus;
     if (semiring || modulus)
-        job->strategy.kernel = NULL, job->strategy.tune = false;
+        job->strategy.kernel = nullptr, job->strategy.tune = false;
     matpow_plan *inner = plan_inner(plan, &order, error);
     for (int i = 0; inner && i < MOST_EXECUTORS; i++)
         if (inner->executors[i].watcher.tell)
@@ -40,7 +40,7 @@ void drop_variant(matpow_plan *plan, matpow_plan **inner)
     if (!*inner)
         return;
     drop_inner(plan, *inner);
-    *inner = NULL;
+    *inner = nullptr;
     borrow_texts(report, &exact->floats->report);
     report->note_count = plan->lasting_notes;
     report->bytes = 0, report->seconds.predicted = 0;

@@ -8,7 +8,7 @@
 
 static double largest_degree(Arena *arena, const Order *order)
 {
-    Pattern pattern = query_of(order, (Data){0}).pattern;
+    Pattern pattern = query_of(order, (Data){}).pattern;
     if (order->dense)
         return (double)pattern.nodes;
     int64_t *degrees = NEW(arena, int64_t, pattern.nodes), largest = 1;
@@ -21,7 +21,7 @@ static bool build(matpow_plan *plan, Error *error)
 {
     Arena *arena = &plan->arena;
     Exact *exact = plan->state = NEW(arena, Exact, 1);
-    exact->floats = plan_variant(plan, plan->order, MATPOW_F64, NULL, 0, error);
+    exact->floats = plan_variant(plan, plan->order, MATPOW_F64, nullptr, 0, error);
     plan->routes = "floats while nothing can be rounded; past that, primes or long integers";
     if (!exact->floats || plan->strategy.explain_only)
         return exact->floats;
@@ -44,7 +44,7 @@ static double host_seconds(const Work *work)
 
 static bool needs_measuring(const Work *work)
 {
-    const double worth_a_kernel = 0.2;
+    constexpr double worth_a_kernel = 0.2;
     bool is_tight = work->bits.most < 1.5 * work->bits.least + 64;
     bool is_past_primes = work->negative && work->bits.least > MOST_PRIMES * PRIME_BITS;
     return !is_tight && !is_past_primes &&
@@ -78,7 +78,7 @@ static Attempt try_floats_or_measure(Work *work)
 /* Where the powers are too long to hold, vectors that they leave alone still have an answer. */
 static bool take_squares_or_cycles(Work *work)
 {
-    Error *error = work->error, refusal = {0};
+    Error *error = work->error, refusal = {};
     work->error = &refusal;
     bool done = take_squares(work);
     work->error = error;
@@ -124,7 +124,7 @@ static bool choose_route(Work *work)
         return out_of_memory(error);
     if (order_vectors(work->query.order) && !work->query.data.vectors)
         return fail(work->error, MATPOW_USAGE, "this question needs vectors");
-    report_route(work, &work->exact->floats->report, NULL);
+    report_route(work, &work->exact->floats->report, nullptr);
     Attempt attempt = try_floats_or_measure(work);
     if (attempt != DECLINED)
         return attempt == DONE;
@@ -161,13 +161,13 @@ const Kind exact_kind = {build, run};
 bool matpow_run_exact(matpow_plan *plan, const int64_t *entries, const int64_t *vectors,
                       matpow_integers *result, matpow_error *error)
 {
-    *result = (matpow_integers){0};
-    if (!begin_run(plan, plan->kind == &exact_kind ? plan : NULL, error))
+    *result = (matpow_integers){};
+    if (!begin_run(plan, plan->kind == &exact_kind ? plan : nullptr, error))
         return false;
-    Outcome outcome = {0};
+    Outcome outcome = {};
     bool done = run_work(plan, (Data){entries, vectors}, result, &outcome, error);
     end_run(plan, &outcome);
     if (!done)
-        free(result->words), *result = (matpow_integers){0};
+        free(result->words), *result = (matpow_integers){};
     return done;
 }

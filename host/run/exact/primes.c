@@ -49,7 +49,7 @@ double primes_seconds(const Work *work)
     const Exact *exact = work->exact;
     double count = primes_needed(work), planning = 0;
     double results = (double)order_results(work->query.order), words = work->bits.most / 64 + 1;
-    if (count > MOST_PRIMES || !check_room(results, work->bits.most + 128, &(Error){0}))
+    if (count > MOST_PRIMES || !check_room(results, work->bits.most + 128, &(Error){}))
         return INFINITY;
     for (int i = 0; i < count; i++)
         planning += exact->residues[i] ? 0 : share_of_compiling;
@@ -108,7 +108,7 @@ static bool take_prime(const Remainders *remainders, int index)
     matpow_plan *plan = work->plan, **inner = &work->exact->residues[index];
     bool kept = *inner;
     if (!kept)
-        *inner = plan_variant(plan, *work->query.order, MATPOW_I64, NULL,
+        *inner = plan_variant(plan, *work->query.order, MATPOW_I64, nullptr,
                               work->exact->primes[index], work->error);
     if (!*inner)
         return false;

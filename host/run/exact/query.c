@@ -7,7 +7,7 @@ Query query_of(const Order *order, Data data)
     int64_t n = job->power.size;
     Pattern pattern = {n, order->dense ? n * n : job->edges, job->from, job->to};
     Query query = {order,
-                   {data.entries, order_vectors(order) ? data.vectors : NULL, data.output},
+                   {data.entries, order_vectors(order) ? data.vectors : nullptr, data.output},
                    job->question == MATPOW_ROWS ? transposed(pattern) : pattern,
                    order_vectors(order) ? job->width : n,
                    order_results(order) / job->power.exponent_count / job->power.count,

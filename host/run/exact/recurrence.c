@@ -32,7 +32,7 @@ double recurrence_seconds(const Work *work)
     double n = (double)job->size, bits = remainder_bits(work);
     double rate = bits / fmax(1, (double)query->last), words = 1 + n * rate / 64;
     if (!work->longs.gmp ||
-        !check_room(n * (5 + job->exponent_count), 2 * bits + 64 * words, &(Error){0}))
+        !check_room(n * (5 + job->exponent_count), 2 * bits + 64 * words, &(Error){}))
         return INFINITY;
     double seconds = n * (n / 2 + (double)query->width) * ((double)query->pattern.edges + 2 * n) *
                      product_seconds(n * rate / 2);

@@ -171,16 +171,16 @@ static bool multiply_rows(const Squarer *squarer, const Square *a, const Square 
     return true;
 }
 
-/* A failure is NULL, which every later product passes on. */
+/* A failure is null, which every later product passes on. */
 static void *multiply(Monoid *monoid, void *left, void *right)
 {
     Squarer *squarer = (Squarer *)monoid;
     const Square *a = left, *b = right;
     if (!a || !b || !check_product(squarer, a, b))
-        return NULL;
+        return nullptr;
     Square *product = next_turn(squarer);
     if (!multiply_rows(squarer, a, b, product->matrix))
-        return NULL;
+        return nullptr;
     squarer->work->outcome->products++;
     return measure(squarer, product, b->exponent ? a->exponent + b->exponent : 0);
 }
@@ -191,7 +191,7 @@ static void *add(Monoid *monoid, void *left, void *right)
     Longs *longs = &squarer->work->longs;
     Square *sum = left, *term = right;
     if (!sum || !term)
-        return NULL;
+        return nullptr;
     for (int64_t i = 0; i < (int64_t)squarer->n * squarer->n; i++)
         add_product(longs, longs->one, term->matrix.entries[i], sum->matrix.entries[i]);
     return measure(squarer, sum, 0);

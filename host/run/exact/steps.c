@@ -36,7 +36,7 @@ void add_step(Work *work, int64_t matrix, const Element *x, Element *sum)
 {
     Algebra *algebra = &work->longs.algebra;
     Pattern pattern = work->query.pattern;
-    Long weight = {0};
+    Long weight = {};
     for (int64_t edge = 0; edge < pattern.edges; edge++) {
         weight.small = edge_weight(&work->query, matrix, edge);
         algebra->step(algebra, (Element){.object = &weight}, x[pattern.columns[edge]],

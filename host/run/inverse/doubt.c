@@ -7,7 +7,7 @@ enum { BAND = 8 }; /* rows at once, so that each line of the cache down a's colu
 static Doubt doubt_in_band(const double *a, const double *x, int64_t n, int64_t top)
 {
     int64_t rows = smaller(BAND, n - top);
-    double sums[BAND] = {0};
+    double sums[BAND] = {};
     for (int64_t j = 0; j < n; j++)
         for (int64_t i = 0; i < rows; i++)
             sums[i] += fabs(x[(top + i) * n + j] * a[j * n + top + i]);
@@ -29,12 +29,12 @@ static Doubt joined(Doubt a, Doubt b)
 Doubt doubt_of(const double *a, const double *x, int64_t n)
 {
     enum { SHARES = 16, WORTH_THREADS = 256 };
-    Doubt doubt = {0};
+    Doubt doubt = {};
     if (n < WORTH_THREADS) {
         for (int64_t top = 0; top < n; top += BAND)
             doubt = joined(doubt, doubt_in_band(a, x, n, top));
     } else {
-        Doubt shares[SHARES] = {0};
+        Doubt shares[SHARES] = {};
 #pragma omp parallel for
         for (int share = 0; share < SHARES; share++)
             for (int64_t top = BAND * (int64_t)share; top < n; top += BAND * (int64_t)SHARES)

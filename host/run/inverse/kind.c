@@ -49,7 +49,7 @@ static bool build(matpow_plan *plan, Error *error)
     inverse->matrix = arena_array(arena, order->dense && type == MATPOW_F64 ? 0 : bytes,
                                   type == MATPOW_F32 ? 2 : 1);
     inverse->inverse = arena_array(arena, bytes, 1);
-    inverse->wide = type == MATPOW_F32 ? arena_array(arena, bytes, 2) : NULL;
+    inverse->wide = type == MATPOW_F32 ? arena_array(arena, bytes, 2) : nullptr;
     if (order->job.question != MATPOW_WHOLE)
         inverse->powers = arena_array(arena, bytes, order->job.power.exponent_count);
     return true;
@@ -110,7 +110,7 @@ static bool run(matpow_plan *plan, Data data, Outcome *outcome, Error *error)
     if (!check_input(plan, data, error) ||
         !invert(plan, data.entries, plan->inner ? inverse->inverse : whole, outcome, error) ||
         (plan->inner &&
-         !run_inner(plan, plan->inner, (Data){inverse->inverse, NULL, whole}, outcome, error)))
+         !run_inner(plan, plan->inner, (Data){inverse->inverse, nullptr, whole}, outcome, error)))
         return false;
     for (int i = 0; inverse->powers && i < plan->order.job.power.exponent_count; i++) {
         size_t bytes =

@@ -5,7 +5,7 @@
 #include "base/integers.h"
 #include "run/inverse/inverse.h"
 
-#define FUNCTION static inline __attribute__((always_inline))
+#define FUNCTION [[gnu::always_inline]] static inline
 #define SIDE_BY_SIDE _Pragma("omp simd")
 #include "kernels/records.h"
 
@@ -30,7 +30,7 @@ Inverter *new_inverter(matpow_plan *plan, Error *error)
     Inverter *inverter = NEW(&plan->arena, Inverter, 1);
     Job *job = &inverter->job;
     if (!make_stack_job(plan, MATPOW_F64, job, error))
-        return NULL;
+        return nullptr;
     int64_t n = job->size;
     bool on_host = n <= LARGEST_ON_HOST || !plan->target.compiles;
     inverter->refines =
@@ -45,9 +45,9 @@ Inverter *new_inverter(matpow_plan *plan, Error *error)
     inverter->balanced = NEW(&plan->arena, double, (size_t)(rows * n));
     inverter->shifts = NEW(&plan->arena, int, rows);
     plan->report.choice = "host";
-    bool planned = on_host || adopt_elimination(plan, plan_inversion, job, NULL,
+    bool planned = on_host || adopt_elimination(plan, plan_inversion, job, nullptr,
                                                 &inverter->elimination, &inverter->records, error);
-    return planned ? inverter : NULL;
+    return planned ? inverter : nullptr;
 }
 
 /* Returns what the records have as `stuck`. */

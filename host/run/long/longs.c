@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <math.h>
 #include <omp.h>
+#include <stdckdint.h>
 #include <string.h>
 
 #include "run/long/gmp.h"
@@ -32,7 +33,7 @@ typedef struct Integers {
     GMP_MEMBER(mpz_export);
 } Integers;
 
-_Static_assert(sizeof(mpz_t) <= sizeof((Long){0}.room), "a Long holds GMP's integer");
+static_assert(sizeof(mpz_t) <= sizeof((Long){}.room), "a Long holds GMP's integer");
 
 static const Integers *bind_integers(Arena *arena)
 {
@@ -44,7 +45,7 @@ static const Integers *bind_integers(Arena *arena)
                  GMP_BIND(gmp, handle, mpz_addmul_ui) && GMP_BIND(gmp, handle, mpz_submul_ui) &&
                  GMP_BIND(gmp, handle, mpz_fits_slong_p) && GMP_BIND(gmp, handle, mpz_get_si) &&
                  GMP_BIND(gmp, handle, mpz_get_d_2exp) && GMP_BIND(gmp, handle, mpz_export);
-    return bound ? gmp : NULL;
+    return bound ? gmp : nullptr;
 }
 
 static mpz_ptr long_part(const Integers *gmp, Long *x)
@@ -111,7 +112,7 @@ static bool export_size(const Integers *gmp, const Long *x, uint64_t *words)
 {
     mpz_t integer;
     memcpy(integer, x->room, sizeof integer);
-    gmp->mpz_export(words, NULL, -1, sizeof *words, 0, 0, integer);
+    gmp->mpz_export(words, nullptr, -1, sizeof *words, 0, 0, integer);
     return mpz_sgn(integer) < 0;
 }
 
@@ -131,7 +132,7 @@ static void release(const Integers *gmp, Long *x)
 #else
 
 /* No Longs has a library, so these are never reached. */
-#define bind_integers(arena) NULL
+#define bind_integers(arena) nullptr
 #define add_long_product(gmp, a, b, sum) (void)0
 #define merge_parts(gmp, x) (void)0
 #define long_bits(gmp, x) 0
@@ -153,8 +154,7 @@ static Element take_step(Algebra *algebra, Element a, Element b, Element sum)
     Long *total = sum.object;
     __int128 small;
     if (!x->is_long && !y->is_long &&
-        !__builtin_add_overflow((__int128)(int64_t)x->small * (int64_t)y->small, total->small,
-                                &small)) {
+        !ckd_add(&small, (__int128)(int64_t)x->small * (int64_t)y->small, total->small)) {
         total->small = small;
     } else if (!is_zero(x) && !is_zero(y)) {
         if (longs->gmp)

@@ -19,7 +19,7 @@ enum { LONG_BYTES = sizeof(Long) + sizeof(Element) + 32 };
 typedef struct {
     Algebra algebra;
     Arena *arena;
-    const struct Integers *gmp; /* or NULL */
+    const struct Integers *gmp; /* or null */
     struct Batch *batches;
     Element one;
 } Longs;

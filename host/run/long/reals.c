@@ -116,15 +116,13 @@ void close_reals(Reals *reals)
 
 #else
 
-bool open_reals(Reals *reals, Arena *arena)
+bool open_reals(Reals *, Arena *)
 {
-    (void)reals, (void)arena;
     return false;
 }
 
-void close_reals(Reals *reals)
+void close_reals(Reals *)
 {
-    (void)reals;
 }
 
 #endif

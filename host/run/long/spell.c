@@ -50,17 +50,17 @@ char *matpow_spell_integer(const matpow_integers *integers, int64_t index, matpo
 {
     enum { DIGITS_A_WORD = 20 };
     if (index < 0 || index >= integers->count || integers->length < 1)
-        return error_set(error, MATPOW_USAGE, "there is no integer %" PRId64, index), NULL;
+        return error_set(error, MATPOW_USAGE, "there is no integer %" PRId64, index), nullptr;
     const uint64_t *words = integers->words + index * integers->length;
     int64_t length = needed_words(words, integers->length);
     if (!check_room(1, 64.0 * (double)length, error))
-        return NULL;
+        return nullptr;
     char *text = malloc(DIGITS_A_WORD * length + 3);
     if (!text)
-        return (void)out_of_memory(error), NULL;
+        return (void)out_of_memory(error), nullptr;
     if (length == 1)
         sprintf(text, "%" PRId64, (int64_t)words[0]);
     else if (!spell_words(words, length, text, error))
-        return free(text), NULL;
+        return free(text), nullptr;
     return text;
 }

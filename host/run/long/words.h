@@ -1,7 +1,7 @@
 /* Arithmetic on words: residues, and integers in two's complement, least significant word first. */
 #pragma once
 
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stdint.h>
 
 typedef unsigned __int128 TwoWords;
@@ -34,7 +34,7 @@ static inline void negate_words(uint64_t *words, int64_t length)
 {
     bool carry = true;
     for (int64_t i = 0; i < length; i++)
-        carry = __builtin_add_overflow(~words[i], (uint64_t)carry, &words[i]);
+        carry = ckd_add(&words[i], ~words[i], (uint64_t)carry);
 }
 
 /* sum += factor x, dropping what passes the top word. */

@@ -1,6 +1,7 @@
 /* A term of a recurrence modulo anything. The characteristic polynomial f is monic, so no residue
  * is ever divided. A short square is made and reduced term by term, and a long one by transforms,
  * with two more products, as Barrett reduces integers. */
+#include <stdckdint.h>
 #include <string.h>
 
 #include "base/integers.h"
@@ -50,12 +51,12 @@ static inline Sum add_products(Sum sum, const uint64_t *a, const uint64_t *b, in
     for (; count >= 4; count -= 4, a += 4, b -= 4) {
         TwoWords four = (TwoWords)a[0] * b[0] + (TwoWords)a[1] * b[-1] + (TwoWords)a[2] * b[-2] +
                         (TwoWords)a[3] * b[-3];
-        sum.high += __builtin_add_overflow(sum.low, four, &sum.low);
+        sum.high += ckd_add(&sum.low, sum.low, four);
     }
     TwoWords rest = 0;
     for (int64_t i = 0; i < count; i++)
         rest += (TwoWords)a[i] * b[-i];
-    sum.high += __builtin_add_overflow(sum.low, rest, &sum.low);
+    sum.high += ckd_add(&sum.low, sum.low, rest);
     return sum;
 }
 
@@ -77,7 +78,7 @@ static bool square_by_terms(Remainder *remainder)
     for (int64_t degree = 2 * order - 2; degree >= 0; degree--) {
         int64_t first = larger(0, degree - order + 1), last = smaller(degree, order - 2);
         Sum sum =
-            add_products((Sum){0}, terms + first, terms + degree - first, (degree + 1) / 2 - first);
+            add_products((Sum){}, terms + first, terms + degree - first, (degree + 1) / 2 - first);
         sum = (Sum){sum.low << 1, sum.high << 1 | (uint64_t)(sum.low >> 127)};
         sum = add_products(sum, terms + degree / 2, terms + degree / 2, degree % 2 == 0);
         sum =
@@ -96,12 +97,12 @@ static bool square_by_transforms(Remainder *remainder)
     int64_t order = residues->order, half = residues->half, length = 2 * half;
     uint64_t *quotient = residues->quotient, *work = residues->work;
     transform(transformer, residues->terms, order, work, length);
-    multiply_spectra(transformer, work, work, NULL, residues->square, half);
-    multiply_spectra(transformer, work, work, NULL, work, length);
+    multiply_spectra(transformer, work, work, nullptr, residues->square, half);
+    multiply_spectra(transformer, work, work, nullptr, work, length);
     recover(transformer, work, length, order, quotient, order - 1);
 
     transform(transformer, quotient, order - 1, work, length);
-    multiply_spectra(transformer, work, residues->reciprocal, NULL, work, length);
+    multiply_spectra(transformer, work, residues->reciprocal, nullptr, work, length);
     recover(transformer, work, length, order - 2, quotient, order - 1);
 
     transform(transformer, quotient, order - 1, work, half);
@@ -133,7 +134,7 @@ static const uint64_t *invert_rule(Arena *arena, const Residues *residues)
         for (int pass = 0; pass < 2; pass++) {
             if (pass)
                 transform(transformer, series + known, known, work, length);
-            multiply_spectra(transformer, work, residues->square, NULL, work, length);
+            multiply_spectra(transformer, work, residues->square, nullptr, work, length);
             recover(transformer, work, length, pass ? 0 : known, series + known, known);
         }
     }

@@ -11,12 +11,12 @@ static void *one(Monoid *monoid)
     return &remainder->exponent;
 }
 
-/* A failure is NULL, which every later product passes on. */
+/* A failure is null, which every later product passes on. */
 static void *multiply(Monoid *monoid, void *a, void *b)
 {
     Remainder *remainder = (Remainder *)monoid;
     if (!a || !b)
-        return NULL;
+        return nullptr;
     uint64_t added = *(const uint64_t *)b, sum = remainder->exponent + added;
     if (sum < (uint64_t)remainder->order)
         remainder->set_monomial(remainder, (int64_t)sum);
@@ -25,7 +25,7 @@ static void *multiply(Monoid *monoid, void *a, void *b)
     else if (remainder->square(remainder))
         remainder->products++;
     else
-        return NULL;
+        return nullptr;
     remainder->exponent = sum;
     return &remainder->exponent;
 }

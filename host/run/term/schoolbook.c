@@ -75,9 +75,8 @@ void square_terms(Schoolbook *book)
     reduce_terms(book, top);
 }
 
-static void clear_long(Algebra *algebra, Element x)
+static void clear_long(Algebra *, Element x)
 {
-    (void)algebra;
     set_long(x, 0);
 }
 
@@ -95,7 +94,7 @@ Schoolbook book_of_longs(Longs *longs, Element *coefficients, int64_t order,
 
 void square_long_terms(Schoolbook *book)
 {
-    const double worth_threads = 3e5;
+    constexpr double worth_threads = 3e5;
     double order = (double)order_of(book);
     double bits = longest_bits((const Longs *)book->algebra, book->terms, order_of(book));
     book->threaded = order * order * bits > worth_threads;

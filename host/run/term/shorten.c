@@ -58,7 +58,7 @@ static int64_t find_rule(Arena *arena, const uint64_t *terms, int64_t count, uin
 static void add_rule(Longs *longs, const int64_t *coefficients, int64_t order, int sign,
                      const Element *term, Element sum)
 {
-    Long factor = {0};
+    Long factor = {};
     for (int64_t i = 0; i < order; i++) {
         factor.small = sign * coefficients[i];
         add_product(longs, (Element){.object = &factor}, term[-1 - i], sum);
@@ -70,7 +70,7 @@ static bool holds_exactly(Search *search, const int64_t *guess, int64_t shorter)
 {
     Longs *longs = &search->longs;
     int64_t order = search->recurrence.order, count = order + shorter;
-    if (!check_room((double)count, 128.0 * (double)shorter, &(Error){0}))
+    if (!check_room((double)count, 128.0 * (double)shorter, &(Error){}))
         return false;
     Element *terms = new_longs(longs, count), miss = *new_longs(longs, 1);
     for (int64_t k = 0; k < count; k++) {

@@ -58,7 +58,7 @@ static bool find_term(Search *search)
 bool matpow_find_term(const matpow_recurrence *recurrence, uint64_t k, matpow_term *term,
                       matpow_error *error)
 {
-    *term = (matpow_term){0};
+    *term = (matpow_term){};
     Search search = {*recurrence, k, term, error};
     bool found = check_recurrence(recurrence, error) && find_term(&search);
     close_longs(&search.longs);

@@ -17,7 +17,7 @@ uint64_t *new_spectrum(Arena *arena, const Transformer *transformer);
 void transform(const Transformer *transformer, const uint64_t *residues, int64_t count,
                uint64_t *spectrum, int64_t length);
 
-/* product = a b, plus an earlier product if that is not NULL. Any of them may be the same. */
+/* product = a b, plus an earlier product if that is not null. Any of them may be the same. */
 void multiply_spectra(const Transformer *transformer, const uint64_t *a, const uint64_t *b,
                       const uint64_t *earlier, uint64_t *product, int64_t length);
 

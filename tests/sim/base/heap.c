@@ -34,7 +34,7 @@ static uint64_t index_of(CUdeviceptr address)
 
 CUdeviceptr heap_allocate(size_t bytes)
 {
-    uint8_t *data = (bytes + ALIGNMENT) >> OFFSET_BITS ? NULL : calloc(bytes, 2);
+    uint8_t *data = (bytes + ALIGNMENT) >> OFFSET_BITS ? nullptr : calloc(bytes, 2);
     if (!data)
         return 0;
     *APPEND(allocations, allocation_count) = (Allocation){data, data + bytes, bytes, bytes};
@@ -45,7 +45,7 @@ void heap_free(CUdeviceptr address)
 {
     Allocation *allocation = &allocations[index_of(address)];
     free(allocation->data);
-    *allocation = (Allocation){0};
+    *allocation = (Allocation){};
 }
 
 bool heap_contains(CUdeviceptr address, size_t bytes)
@@ -86,5 +86,5 @@ const Problem *heap_access(CUdeviceptr address, size_t bytes, Intent intent, uin
         mark_written(allocation, offset, bytes);
     *(intent & WRITE ? &allocation->last_write : &allocation->last_read) = present;
     *data = allocation->data + offset;
-    return NULL;
+    return nullptr;
 }

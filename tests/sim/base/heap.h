@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cuda.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum { READ = 1, WRITE = 2, UPDATE = READ | WRITE } Intent;

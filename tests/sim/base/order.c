@@ -7,7 +7,7 @@ Moment present;
 static uint64_t *waited;
 static int stream_count;
 
-Moment order_new_stream(void)
+Moment order_new_stream()
 {
     *APPEND(waited, stream_count) = 0;
     return (Moment){.stream = stream_count - 1};

@@ -2,7 +2,6 @@
  * waited for it, so a missing wait is found whatever the timing. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A place in a stream's sequence of work. Moments of ticket 0 are always past. */
@@ -14,6 +13,6 @@ typedef struct {
 /* The work that is running. */
 extern Moment present;
 
-Moment order_new_stream(void);
+Moment order_new_stream();
 void order_wait(Moment moment);
 bool order_is_past(Moment moment);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cuda.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { MOST_OPERANDS = 20 };

@@ -18,7 +18,7 @@ CUresult report(CUresult code, const char *format, ...)
     return code;
 }
 
-const char *last_report(void)
+const char *last_report()
 {
     return line;
 }

@@ -8,5 +8,5 @@
 extern SimCounters counters;
 
 /* Prints one line, counts it as a fault and returns the code. */
-__attribute__((format(printf, 2, 3))) CUresult report(CUresult code, const char *format, ...);
-const char *last_report(void);
+[[gnu::format(printf, 2, 3)]] CUresult report(CUresult code, const char *format, ...);
+const char *last_report();

@@ -46,9 +46,8 @@ CUresult call_begin(const char *function, Need need)
     return need == NEEDS_CONTEXT ? sticky_error : CUDA_SUCCESS;
 }
 
-void call_end(const CUresult *status)
+void call_end(const CUresult *)
 {
-    (void)status;
     pthread_mutex_unlock(&lock);
 }
 
@@ -67,17 +66,17 @@ void device_fail(CUresult code)
     unseen_error = code;
 }
 
-bool device_has_failed(void)
+bool device_has_failed()
 {
     return unseen_error;
 }
 
-CUresult device_status_after_wait(void)
+CUresult device_status_after_wait()
 {
     return sticky_error = unseen_error;
 }
 
-static SimCounters read_counters(void)
+static SimCounters read_counters()
 {
     pthread_mutex_lock(&lock);
     SimCounters copy = counters;
@@ -85,7 +84,7 @@ static SimCounters read_counters(void)
     return copy;
 }
 
-static void reset_counters(void)
+static void reset_counters()
 {
     pthread_mutex_lock(&lock);
     counters = (SimCounters){.peak_bytes = counters.live_bytes,

@@ -5,17 +5,17 @@ enum { DEEPEST_STACK = 16 };
 
 static bool initialized;
 static struct CUctx_st contexts[MOST_DEVICES];
-static _Thread_local CUcontext stack[DEEPEST_STACK];
-static _Thread_local int depth;
+static thread_local CUcontext stack[DEEPEST_STACK];
+static thread_local int depth;
 
-bool is_initialized(void)
+bool is_initialized()
 {
     return initialized;
 }
 
-CUcontext current_context(void)
+CUcontext current_context()
 {
-    return depth && stack[depth - 1]->references ? stack[depth - 1] : NULL;
+    return depth && stack[depth - 1]->references ? stack[depth - 1] : nullptr;
 }
 
 CUdevice device_of(CUcontext context)
@@ -48,10 +48,9 @@ CUresult cuDriverGetVersion(int *version)
 }
 
 /* NVRTC 13 asks for this, and crashes if the symbol is missing. */
-CUresult cuGetExportTable(const void **table, const CUuuid *identifier)
+CUresult cuGetExportTable(const void **table, const CUuuid *)
 {
-    (void)identifier;
-    *table = NULL;
+    *table = nullptr;
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 
@@ -97,7 +96,7 @@ CUresult cuCtxPopCurrent(CUcontext *context)
     return status;
 }
 
-__attribute__((destructor)) static void report_leaks_at_exit(void)
+[[gnu::destructor]] static void report_leaks_at_exit()
 {
     for (int device = 0; device < MOST_DEVICES; device++) {
         objects_report_leaks(&contexts[device], "exit");

@@ -11,8 +11,7 @@ typedef enum { NEEDS_NOTHING, NEEDS_INIT, NEEDS_CONTEXT } Need;
 
 /* Holds the lock until the function returns, and declares `status`: whether the call may go on.
  * Calls that free or end something go on regardless, and return the status afterwards. */
-#define BEGIN_CALL(need)                                                                           \
-    __attribute__((cleanup(call_end))) CUresult status = call_begin(__func__, need)
+#define BEGIN_CALL(need) [[gnu::cleanup(call_end)]] CUresult status = call_begin(__func__, need)
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \
@@ -29,19 +28,19 @@ typedef enum { NEEDS_NOTHING, NEEDS_INIT, NEEDS_CONTEXT } Need;
 CUresult call_begin(const char *function, Need need);
 void call_end(const CUresult *status);
 /* Reports that the current call is used wrongly, and returns the code. */
-__attribute__((format(printf, 2, 3))) CUresult misuse(CUresult code, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] CUresult misuse(CUresult code, const char *format, ...);
 /* A fault on the device is seen at the next wait, and from then on by every call. */
 void device_fail(CUresult code);
-bool device_has_failed(void);
-CUresult device_status_after_wait(void);
+bool device_has_failed();
+CUresult device_status_after_wait();
 
 /* context.c */
 struct CUctx_st {
     int references;
     size_t allocated_bytes;
 };
-bool is_initialized(void);
-CUcontext current_context(void);
+bool is_initialized();
+CUcontext current_context();
 CUdevice device_of(CUcontext context);
 CUresult check_device(CUdevice device);
 
@@ -59,7 +58,7 @@ typedef struct Object {
 } Object;
 
 void *object_create(const Class *class, size_t size);
-/* The live object of this class after `previous`, or the first after NULL. */
+/* The live object of this class after `previous`, or the first after null. */
 void *object_next(const Class *class, const void *previous);
 /* Reports a handle that is not live, or belongs to a context other than the current one. */
 CUresult object_check(const Class *class, const void *handle);
@@ -78,7 +77,7 @@ CUresult stream_submit(CUstream stream, Task *task, const void *arguments, size_
 /* For a task: the host receives these bytes when it waits, and sees only ones until then. */
 void stream_deliver(void *host, const void *data, size_t bytes);
 CUresult stream_wait_until(Moment moment);
-void streams_finish_all(void);
+void streams_finish_all();
 
 struct CUstream_st {
     Object object;
@@ -92,4 +91,4 @@ CUresult graph_record(CUgraph graph, Task *task, const void *arguments, size_t s
 /* Spoils a capture, because of a call that is not allowed during one. */
 CUresult graph_refuse(CUgraph graph);
 /* The same for any capture whose mode forbids this thread to allocate or free. */
-CUresult refuse_if_capturing(void);
+CUresult refuse_if_capturing();

@@ -2,10 +2,7 @@
  * made to fail: it is how a failure gets described. */
 #include "sim/driver/driver.h"
 
-#define ERROR(name, text)                                                                          \
-    {                                                                                              \
-        CUDA_ERROR_##name, "CUDA_ERROR_" #name, text                                               \
-    }
+#define ERROR(name, text) {CUDA_ERROR_##name, "CUDA_ERROR_" #name, text}
 
 typedef struct {
     CUresult code;
@@ -50,7 +47,7 @@ static CUresult describe(CUresult code, bool by_name, const char **description)
 {
     if (is_stub())
         return CUDA_ERROR_STUB_LIBRARY;
-    *description = NULL;
+    *description = nullptr;
     for (int i = 0; i < COUNT_OF(errors); i++)
         if (errors[i].code == code)
             *description = by_name ? errors[i].name : errors[i].text;

@@ -50,9 +50,9 @@ static bool is_ours(CUgraph graph)
     return pthread_equal(graph->capturer, pthread_self());
 }
 
-CUresult refuse_if_capturing(void)
+CUresult refuse_if_capturing()
 {
-    for (CUgraph graph = NULL; (graph = object_next(&graph_class, graph));)
+    for (CUgraph graph = nullptr; (graph = object_next(&graph_class, graph));)
         if (graph->mode == CU_STREAM_CAPTURE_MODE_GLOBAL ||
             (graph->mode == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL && is_ours(graph)))
             return graph_refuse(graph);
@@ -74,14 +74,14 @@ CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode)
 CUresult cuStreamEndCapture(CUstream stream, CUgraph *result)
 {
     BEGIN_CALL(NEEDS_CONTEXT);
-    *result = NULL;
+    *result = nullptr;
     TRY(stream_check(stream));
     CUgraph graph = stream->capture;
     if (!graph)
         return misuse(CUDA_ERROR_ILLEGAL_STATE, "the stream is not capturing");
     if (graph->mode != CU_STREAM_CAPTURE_MODE_RELAXED && !is_ours(graph))
         return misuse(CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD, "another thread began the capture");
-    stream->capture = NULL;
+    stream->capture = nullptr;
     graph->mode = CU_STREAM_CAPTURE_MODE_RELAXED;
     if (status || graph->is_spoiled)
         return object_destroy(&graph_class, graph,

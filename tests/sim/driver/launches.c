@@ -108,7 +108,7 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
                      {config->blockDimX, config->blockDimY, config->blockDimZ},
                      config->sharedMemBytes,
                      .breaks_mma = settings()->breaks_mma};
-    const void *parameters = NULL;
+    const void *parameters = nullptr;
     TRY(check_limits(function, &launch));
     TRY(read_attributes(config, &launch));
     TRY(find_parameters(function->kernel, extra, &parameters));

@@ -26,7 +26,7 @@ static void release_allocation(void *object)
 
 static const Class allocation_class = {"allocation", release_allocation};
 
-static size_t free_bytes(void)
+static size_t free_bytes()
 {
     return settings()->memory_bytes - current_context()->allocated_bytes;
 }
@@ -64,7 +64,7 @@ CUresult cuMemFree(CUdeviceptr address)
     BEGIN_CALL(NEEDS_CONTEXT);
     if (!address)
         return status;
-    Allocation *allocation = object_next(&allocation_class, NULL);
+    Allocation *allocation = object_next(&allocation_class, nullptr);
     while (allocation && allocation->address != address)
         allocation = object_next(&allocation_class, allocation);
     if (!allocation)
@@ -77,7 +77,7 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void
                                 CUdeviceptr address)
 {
     ENTER(NEEDS_INIT);
-    const Allocation *owner = object_next(&allocation_class, NULL);
+    const Allocation *owner = object_next(&allocation_class, nullptr);
     while (owner && address - owner->address >= owner->bytes)
         owner = object_next(&allocation_class, owner);
     for (unsigned i = 0; i < count; i++)

@@ -81,7 +81,7 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
 
 CUresult function_check(CUfunction function)
 {
-    for (CUmodule module = NULL; (module = object_next(&module_class, module));)
+    for (CUmodule module = nullptr; (module = object_next(&module_class, module));)
         for (int i = 0; i < module->program.kernel_count; i++)
             if (function == &module->functions[i])
                 return object_check(&module_class, module);

@@ -23,7 +23,7 @@ void *object_next(const Class *class, const void *previous)
 
 CUresult object_check(const Class *class, const void *handle)
 {
-    Object *object = object_next(class, NULL);
+    Object *object = object_next(class, nullptr);
     while (object && object != handle)
         object = object_next(class, object);
     if (!object)

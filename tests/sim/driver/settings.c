@@ -23,8 +23,8 @@ static const char *text_or(const char *variable, const char *otherwise)
 
 static uint64_t number_or(const char *variable, uint64_t otherwise)
 {
-    const char *text = text_or(variable, NULL);
-    return text ? strtoull(text, NULL, 10) : otherwise;
+    const char *text = text_or(variable, nullptr);
+    return text ? strtoull(text, nullptr, 10) : otherwise;
 }
 
 static void read_failure(Settings *chosen)
@@ -33,9 +33,9 @@ static void read_failure(Settings *chosen)
     if (colon) {
         snprintf(chosen->failing_function, sizeof chosen->failing_function, "%.*s",
                  (int)(colon - text), text);
-        chosen->failure_code = strtol(colon + 1, NULL, 10);
+        chosen->failure_code = strtol(colon + 1, nullptr, 10);
     } else {
-        chosen->failing_call = strtoull(text, NULL, 10);
+        chosen->failing_call = strtoull(text, nullptr, 10);
     }
 }
 
@@ -53,7 +53,7 @@ static void read_settings(Settings *chosen)
     read_failure(chosen);
 }
 
-const Settings *settings(void)
+const Settings *settings()
 {
     static Settings chosen;
     static bool is_read;
@@ -64,7 +64,7 @@ const Settings *settings(void)
     return &chosen;
 }
 
-bool is_stub(void)
+bool is_stub()
 {
     return same_text(settings()->failing_function, "cuInit") &&
            settings()->failure_code == CUDA_ERROR_STUB_LIBRARY;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cuda.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { MOST_DEVICES = 16 };
@@ -25,7 +24,7 @@ typedef struct {
 } Card;
 
 typedef struct {
-    const Card *card; /* NULL if the name is unknown */
+    const Card *card; /* null if the name is unknown */
     size_t memory_bytes;
     int driver_version, device_count;
     bool breaks_mma;
@@ -35,7 +34,7 @@ typedef struct {
 } Settings;
 
 /* Read once, at the first call. */
-const Settings *settings(void);
+const Settings *settings();
 
 static inline int most_shared_per_block(const Card *card)
 {
@@ -43,4 +42,4 @@ static inline int most_shared_per_block(const Card *card)
 }
 
 /* Whether to behave like the toolkit's link-time stub, in which every call fails. */
-bool is_stub(void);
+bool is_stub();

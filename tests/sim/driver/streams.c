@@ -59,7 +59,7 @@ CUresult stream_check(CUstream stream)
 static CUresult find_stream(CUstream *stream)
 {
     static struct CUstream_st legacy[MOST_DEVICES];
-    static _Thread_local struct CUstream_st per_thread[MOST_DEVICES];
+    static thread_local struct CUstream_st per_thread[MOST_DEVICES];
     if (*stream != CU_STREAM_LEGACY && *stream != CU_STREAM_PER_THREAD)
         return stream_check(*stream);
     *stream = &(*stream == CU_STREAM_LEGACY ? legacy : per_thread)[device_of(current_context())];
@@ -87,9 +87,9 @@ CUresult stream_wait_until(Moment moment)
     return device_status_after_wait();
 }
 
-void streams_finish_all(void)
+void streams_finish_all()
 {
-    for (CUstream stream = NULL; (stream = object_next(&stream_class, stream));)
+    for (CUstream stream = nullptr; (stream = object_next(&stream_class, stream));)
         order_wait(stream->latest);
     settle_deliveries(true);
 }

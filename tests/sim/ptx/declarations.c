@@ -50,7 +50,7 @@ static CUdeviceptr place_on_device(Parser *parser, size_t size, size_t element_s
     if (!address)
         reject(parser, "no room for a variable of %zu bytes", size);
     *APPEND(program->variables, program->variable_count) = address;
-    present = (Moment){0};
+    present = (Moment){};
     if (!heap_access(address, size, WRITE, &data) && accept(parser, "="))
         parse_initial_values(parser, data, size, element_size);
     return address;

@@ -40,7 +40,7 @@ static int position(const char *word, const char *const *words)
 
 bool space_named(const char *name, Space *space)
 {
-    static const char *const spaces[] = {"global", "shared", "local", "param", "const", NULL};
+    static const char *const spaces[] = {"global", "shared", "local", "param", "const", nullptr};
     int index = same_text(name, "shared::cta") ? SHARED : position(name, spaces);
     if (index >= 0)
         *space = index;
@@ -53,13 +53,14 @@ static bool is_hint(const char *word)
     static const char *const hints[] = {
         "nc",      "ca",      "cg",      "cs",      "lu",     "cv",   "wb",      "wt",
         "sc",      "weak",    "cta",     "gpu",     "sys",    "gl",   "aligned", "volatile",
-        "relaxed", "acquire", "release", "acq_rel", "approx", "full", NULL};
+        "relaxed", "acquire", "release", "acq_rel", "approx", "full", nullptr};
     return position(word, hints) >= 0 || starts_with(word, "L1") || starts_with(word, "L2");
 }
 
 static bool apply_real_modifier(const char *word, Instruction *instruction)
 {
-    static const char *const names[] = {"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi", NULL};
+    static const char *const names[] = {"rn",  "rz",  "rm",  "rp",   "rni",
+                                        "rzi", "rmi", "rpi", nullptr};
     static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     int rounding = position(word, names);
     if (rounding >= 0) {

@@ -8,7 +8,7 @@
 
 enum { EXTENDED, COPY, ADVANCE_ADDRESS, ADVANCE_LINE, SET_FILE, END_SEQUENCE = 1 };
 
-typedef struct __attribute__((packed)) {
+typedef struct [[gnu::packed]] {
     uint32_t length;
     uint16_t version;
     uint32_t header_length;
@@ -69,7 +69,7 @@ static Table read_table(Section section)
 {
     const Header *header = (const Header *)section.data;
     const uint8_t *at = &header->instruction_length + header->header_length;
-    Table table = {0};
+    Table table = {};
     for (Row row = {0, 1, 1}; at < section.data + section.size;)
         if (apply_opcode(header, &at, &row))
             *APPEND(table.rows, table.count) = row;

@@ -66,7 +66,7 @@ static void parse_pragma(Parser *parser)
     static const char prefix[] = "\"used_bytes_mask ";
     const char *text = take(parser);
     if (starts_with(text, prefix))
-        parser->used_bytes = strtoul(text + strlen(prefix), NULL, 0);
+        parser->used_bytes = strtoul(text + strlen(prefix), nullptr, 0);
 }
 
 static void parse_directive(Parser *parser)
@@ -147,7 +147,7 @@ static void parse_kernel(Parser *parser)
     parse_block(parser);
     emit_exit(parser);
     reuse_registers(parser->kernel);
-    parser->kernel = NULL;
+    parser->kernel = nullptr;
     parser->symbol_count = outer_symbols;
 }
 
@@ -188,7 +188,7 @@ static void parse_module(Parser *parser)
         const char *word = take(parser);
         Space space;
         if (same_text(word, ".version"))
-            parser->program->ptx_major = strtol(take(parser), NULL, 10);
+            parser->program->ptx_major = strtol(take(parser), nullptr, 10);
         else if (same_text(word, ".entry"))
             parse_kernel(parser);
         else if (same_text(word, ".func") || same_text(word, ".section"))

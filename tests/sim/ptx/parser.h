@@ -40,8 +40,7 @@ typedef struct {
 
 /* tokens.c */
 void tokenize(Parser *parser, Section text);
-__attribute__((format(printf, 2, 3))) _Noreturn void reject(Parser *parser, const char *format,
-                                                            ...);
+[[gnu::format(printf, 2, 3), noreturn]] void reject(Parser *parser, const char *format, ...);
 const char *take(Parser *parser);
 bool next_is(const Parser *parser, const char *text);
 bool accept(Parser *parser, const char *text);

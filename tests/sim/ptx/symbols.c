@@ -17,7 +17,7 @@ void declare_fixed_registers(Parser *parser)
     static const char *const names[] = {
         "_",        "%tid.x",   "%tid.y",   "%tid.z",    "%ntid.x",   "%ntid.y",   "%ntid.z",
         "%ctaid.x", "%ctaid.y", "%ctaid.z", "%nctaid.x", "%nctaid.y", "%nctaid.z", "%laneid"};
-    _Static_assert(COUNT_OF(names) == LANE_INDEX + 1, "one name for each, in order");
+    static_assert(COUNT_OF(names) == LANE_INDEX + 1, "one name for each, in order");
     for (int i = 0; i < COUNT_OF(names); i++)
         declare(parser, (Symbol){names[i], REGISTERS, .first = i});
 }
@@ -63,7 +63,8 @@ int register_named(Parser *parser, const char *name)
     Symbol *symbol = find_symbol(parser, name);
     switch (symbol->role) {
     case REGISTERS:
-        return symbol->first + (symbol->count ? strtol(name + strlen(symbol->name), NULL, 10) : 0);
+        return symbol->first +
+               (symbol->count ? strtol(name + strlen(symbol->name), nullptr, 10) : 0);
     case VARIABLE:
         return constant_register(parser, symbol->address);
     case MODULE_SHARED:

@@ -32,9 +32,8 @@ static void start_copy(Warp *warp, const Instruction *instruction)
     count_traffic(&from);
 }
 
-static void commit_group(Warp *warp, const Instruction *instruction)
+static void commit_group(Warp *warp, const Instruction *)
 {
-    (void)instruction;
     FOR_EACH (lane, warp->active)
         warp->committed_groups[lane]++;
 }
@@ -66,5 +65,5 @@ const Mnemonic async_mnemonics[] = {
     {"cp.async.commit_group", UNTYPED, commit_group},
     {"cp.async.wait_group", UNTYPED, wait_for_groups},
     {"cp.async.wait_all", UNTYPED, wait_for_all},
-    {0},
+    {},
 };

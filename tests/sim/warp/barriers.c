@@ -27,7 +27,7 @@ static void release_if_complete(Block *block, Barrier *barrier)
         if (warp->instruction->variant >= ANY)
             deliver_votes(warp, barrier);
     }
-    *barrier = (Barrier){0};
+    *barrier = (Barrier){};
 }
 
 void release_barriers(Block *block)
@@ -90,5 +90,5 @@ const Mnemonic barrier_mnemonics[] = {
     {"barrier.red.or", UNSIGNED, arrive, ANY},
     {"barrier.red.and", UNSIGNED, arrive, EVERY},
     {"barrier.red.popc", UNSIGNED, arrive, COUNT},
-    {0},
+    {},
 };

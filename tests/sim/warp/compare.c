@@ -91,5 +91,5 @@ const Mnemonic compare_mnemonics[] = {
     {"testp.notanumber", REALS, test, NOT_A_NUMBER},
     {"testp.normal", REALS, test, ZERO | NORMAL}, /* PTX counts zero as normal */
     {"testp.subnormal", REALS, test, SUBNORMAL},
-    {0},
+    {},
 };

@@ -20,9 +20,8 @@ static bool members_are_here(Warp *warp)
     return converge(warp, members);
 }
 
-static void sync_lanes(Warp *warp, const Instruction *instruction)
+static void sync_lanes(Warp *warp, const Instruction *)
 {
-    (void)instruction;
     if (!members_are_here(warp))
         return;
     for (Mask left = warp->active; left; left &= ~members_of(warp, first_of(left)))
@@ -92,9 +91,8 @@ static void reduce(Warp *warp, const Instruction *instruction)
     }
 }
 
-static void read_active_mask(Warp *warp, const Instruction *instruction)
+static void read_active_mask(Warp *warp, const Instruction *)
 {
-    (void)instruction;
     FOR_EACH (lane, warp->active)
         operand(warp, 0)[lane] = warp->active;
 }
@@ -116,5 +114,5 @@ const Mnemonic exchange_mnemonics[] = {
     {"redux.sync.or", INTEGERS, reduce, OR},
     {"redux.sync.xor", INTEGERS, reduce, XOR},
     {"activemask", INTEGERS, read_active_mask},
-    {0},
+    {},
 };

@@ -14,7 +14,7 @@ static void park(Warp *warp, Mask lanes, int address)
     warp->rejoin = 0;
 }
 
-static _Noreturn void report_stall(Warp *warp)
+[[noreturn]] static void report_stall(Warp *warp)
 {
     int lane = first_of(warp->alive);
     warp->instruction = &warp->block->launch->kernel->code[warp->parked[lane]];
@@ -87,9 +87,8 @@ static void branch(Warp *warp, const Instruction *instruction)
         park(warp, warp->active, target);
 }
 
-static void exit_lanes(Warp *warp, const Instruction *instruction)
+static void exit_lanes(Warp *warp, const Instruction *)
 {
-    (void)instruction;
     warp->alive &= ~warp->active;
     warp->group &= ~warp->active;
     warp->stalled = 0; /* these may be the lanes that they were waiting for */
@@ -100,21 +99,18 @@ static void exit_lanes(Warp *warp, const Instruction *instruction)
     }
 }
 
-static void trap(Warp *warp, const Instruction *instruction)
+static void trap(Warp *warp, const Instruction *)
 {
-    (void)instruction;
     fault(warp, first_of(warp->active), CUDA_ERROR_LAUNCH_FAILED, "trap");
 }
 
-static void wait_for_grid(Warp *warp, const Instruction *instruction)
+static void wait_for_grid(Warp *warp, const Instruction *)
 {
-    (void)instruction;
     warp->waited_for_grid |= warp->active;
 }
 
-static void do_nothing(Warp *warp, const Instruction *instruction)
+static void do_nothing(Warp *, const Instruction *)
 {
-    (void)warp, (void)instruction;
 }
 
 const Mnemonic flow_mnemonics[] = {
@@ -129,5 +125,5 @@ const Mnemonic flow_mnemonics[] = {
     {"fence", UNTYPED, do_nothing},
     {"prefetch", UNTYPED, do_nothing},
     {"createpolicy.fractional", INTEGERS, do_nothing},
-    {0},
+    {},
 };

@@ -165,7 +165,7 @@ uint64_t combine(Combination combination, Type type, uint64_t old, uint64_t valu
 static void combine_pairs(Warp *warp, const Instruction *instruction)
 {
     const uint64_t *first = operand(warp, 1), *second = operand(warp, 2);
-    Register result = {0};
+    Register result = {};
     for (int shift = 0; shift < 32; shift += 16)
         for (int lane = 0; lane < LANES; lane++) {
             uint64_t a = first[lane] >> shift & 0xffff, b = second[lane] >> shift & 0xffff;
@@ -235,5 +235,5 @@ const Mnemonic integer_mnemonics[] = {
     {"sub.cc", INTEGERS, add_with_carry, SUBTRACTS | CARRY_OUT},
     {"subc", INTEGERS, add_with_carry, SUBTRACTS | CARRY_IN},
     {"subc.cc", INTEGERS, add_with_carry, SUBTRACTS | CARRY_IN | CARRY_OUT},
-    {0},
+    {},
 };

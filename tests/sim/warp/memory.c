@@ -123,5 +123,5 @@ const Mnemonic memory_mnemonics[] = {
     {"red.and", INTEGERS, atomic, AND},
     {"red.or", INTEGERS, atomic, OR},
     {"red.xor", INTEGERS, atomic, XOR},
-    {0},
+    {},
 };

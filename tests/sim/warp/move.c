@@ -6,7 +6,7 @@
 static void pack(Warp *warp, const Instruction *instruction)
 {
     int parts = instruction->operand_count - 1, bits = instruction->type.bits / parts;
-    Register whole = {0};
+    Register whole = {};
     for (int i = 0; i < parts; i++)
         for (int lane = 0; lane < LANES; lane++)
             whole[lane] |= (operand(warp, i + 1)[lane] & low_bits(bits)) << i * bits;
@@ -109,5 +109,5 @@ const Mnemonic move_mnemonics[] = {
     {"cvt", INTEGERS, convert_to_integer},
     {"cvt", REALS, convert_to_real},
     {"cvt", HALF_PAIR, convert_to_half_pair},
-    {0},
+    {},
 };

@@ -161,7 +161,7 @@ static void merge(Stamp into[32], const Stamp from[32])
 
 void races_sync_lanes(Warp *warp, Mask members)
 {
-    Stamp now = tick(&warp->block->shared), seen[LANES] = {0};
+    Stamp now = tick(&warp->block->shared), seen[LANES] = {};
     if (members == warp->present) {
         warp->seen[warp->index] = now;
         return;

@@ -85,5 +85,5 @@ const Mnemonic real_mnemonics[] = {
     {"rsqrt", REALS, reciprocal_root},
     {"ex2", REALS, power_of_two},
     {"lg2", REALS, logarithm},
-    {0},
+    {},
 };

@@ -7,8 +7,8 @@
 static const char *const space_names[] = {"global",    "shared",   "local",
                                           "parameter", "constant", "generic"};
 
-static _Noreturn void refuse(Warp *warp, int lane, Space space, uint64_t address, int bytes,
-                             Problem problem)
+[[noreturn]] static void refuse(Warp *warp, int lane, Space space, uint64_t address, int bytes,
+                                Problem problem)
 {
     fault(warp, lane, problem.code, "%s access of %d bytes at %#" PRIx64 " %s", space_names[space],
           bytes, address, problem.text);

@@ -14,7 +14,7 @@
 enum { MOST_ROWS = 16, COLUMNS = 8, MOST_DEPTH = 16, ROW_BYTES = 16 };
 
 typedef struct {
-    _Alignas(64) double a[MOST_ROWS][MOST_DEPTH], b[MOST_DEPTH][COLUMNS], c[MOST_ROWS][COLUMNS];
+    alignas(64) double a[MOST_ROWS][MOST_DEPTH], b[MOST_DEPTH][COLUMNS], c[MOST_ROWS][COLUMNS];
     int rows, depth;
 } Tiles;
 
@@ -142,9 +142,8 @@ static void add_truncated_row(Tiles *tiles, int row, const double largest[COLUMN
     }
 }
 
-static void multiply_halves(Warp *warp, const Instruction *instruction)
+static void multiply_halves(Warp *warp, const Instruction *)
 {
-    (void)instruction;
     if (!whole_warp_is_here(warp))
         return;
     Tiles tiles, binades;
@@ -190,7 +189,7 @@ static void multiply_integers(Warp *warp, const Instruction *instruction)
     if (!whole_warp_is_here(warp))
         return;
     int sums = instruction->result_count, index = sums, twist = warp->block->launch->breaks_mma;
-    Line rows[MOST_ROWS] = {0}, columns[COLUMNS] = {0};
+    Line rows[MOST_ROWS] = {}, columns[COLUMNS] = {};
     for (int r = 0; r < (sums == 4 ? 4 : 1); r++, index++)
         for (int lane = 0; lane < LANES; lane++)
             rows[lane / 4 + 8 * (r % 2)].words[lane % 4 + 4 * (r / 2)] = operand(warp, index)[lane];
@@ -248,5 +247,5 @@ const Mnemonic tensor_mnemonics[] = {
     {"ldmatrix.sync.m8n8.x1.trans", UNSIGNED, load_matrices, true},
     {"ldmatrix.sync.m8n8.x2.trans", UNSIGNED, load_matrices, true},
     {"ldmatrix.sync.m8n8.x4.trans", UNSIGNED, load_matrices, true},
-    {0},
+    {},
 };

@@ -34,7 +34,7 @@ static int count_conflicts(const Request *request)
     }
     int replays = 0;
     for (Mask left = request->lanes; left;) {
-        uint32_t served[LANES] = {0};
+        uint32_t served[LANES] = {};
         FOR_EACH (lane, left)
             served[slots[lane]] = units[lane];
         Mask passed_over = 0;

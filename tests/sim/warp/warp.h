@@ -84,8 +84,8 @@ struct Warp {
 };
 
 /* launch.c: reports a fault at the current instruction, and abandons the launch. */
-__attribute__((format(printf, 4, 5))) _Noreturn void fault(Warp *warp, int lane, CUresult code,
-                                                           const char *format, ...);
+[[gnu::format(printf, 4, 5), noreturn]] void fault(Warp *warp, int lane, CUresult code,
+                                                   const char *format, ...);
 
 /* flow.c */
 void run_warp(Warp *warp);
