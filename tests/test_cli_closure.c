@@ -82,6 +82,7 @@ static void expect_published(const char *graph, const char *job, const char *ans
         graph, graph, job, graph, answers);
     int count = 0, used;
     double found, published;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the values are checked
     for (const char *at = printed->out; sscanf(at, "%lf %*s %lf%n", &found, &published, &used) == 2;
          at += used, count++)
         CHECK_THAT(published == none ? found == INFINITY : fabs(found - published) < 1e-14, "%s",

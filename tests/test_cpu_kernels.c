@@ -166,7 +166,7 @@ static bool compiles(const char *compiler, const char *source)
 {
     char command[256];
     snprintf(command, sizeof command, "%s -O1 -Wall -Werror -S -xc - -o /dev/null", compiler);
-    FILE *pipe = popen(command, "w");
+    FILE *pipe = popen(command, "w"); // NOLINT(bugprone-command-processor): the test's own
     CHECK(pipe);
     fputs(source, pipe);
     return pclose(pipe) == 0;

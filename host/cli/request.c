@@ -148,8 +148,6 @@ static void fill_in(Request *request)
         [CLOSURE] = FOR_INFO,    [INFO] = FOR_INFO,
     };
     request->input.purpose = purposes[request->command];
-    request->method_given = (int)request->strategy.method != UNSET;
-    request->strategy.method = request->method_given ? request->strategy.method : MATPOW_AUTO;
     request->stdout_taken =
         is_standard_stream(request->output) || is_standard_stream(request->matrix_path);
 }
@@ -157,7 +155,6 @@ static void fill_in(Request *request)
 bool request_parse(int count, char **arguments, Request *request, Error *error)
 {
     *request = (Request){.damping = UNSET, .tolerance = UNSET, .type = UNSET, .top = 10};
-    request->strategy.method = (matpow_method)UNSET;
     Words words = {};
     if (!sort_words(count, arguments, &words, error))
         return false;
@@ -172,6 +169,7 @@ bool request_parse(int count, char **arguments, Request *request, Error *error)
     if (!apply_flags(&words, request, error) || !apply_operands(&words, request, error) ||
         !check_conflicts(request, error))
         return false;
+    request->method_given = value_of(&words, "method");
     fill_in(request);
     return true;
 }

@@ -105,7 +105,8 @@ Candidates list_candidates(Arena *arena, const Job *job, const Target *target, c
             if (!forced || strcmp(forced, name) == 0 || strcmp(forced, family->name) == 0)
                 *APPEND(arena, candidates.items, candidates.count) =
                     make_candidate(arena, job, target, family, shape, name);
-        } while (shape && (++shape)->name);
+            shape = shape ? shape + 1 : nullptr;
+        } while (shape && shape->name);
     }
     return candidates;
 }

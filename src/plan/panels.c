@@ -285,7 +285,7 @@ static void launch_by_steps(Launcher *launcher)
         launch_each_step(
             launcher, first, end,
             smaller(divide_up(largest->end_slice - largest->first_slice, target->gpu ? 8 : 256),
-                    divide_up(8 * target->processors, end - first)));
+                    divide_up(8 * target->processors, larger(1, end - first))));
     }
 }
 

@@ -13,16 +13,17 @@
 
 static void collect(FILE *file, char *text, size_t room)
 {
-    rewind(file);
+    CHECK(fseek(file, 0, SEEK_SET) == 0);
     text[fread(text, 1, room - 1, file)] = '\0';
     fclose(file);
 }
 
 [[noreturn]] static void become_shell(const char *script, FILE *out, FILE *err)
 {
-    const char *command = getenv("MATPOW_COMMAND"), *data = getenv("MATPOW_DATA");
+    const char *command = getenv("MATPOW_COMMAND");
     setenv("M", command ? command : "./matpow_gpu", true);
     setenv("T", check_folder(), true);
+    const char *data = getenv("MATPOW_DATA");
     setenv("D", data ? data : "", true);
     CHECK(freopen("/dev/null", "r", stdin));
     dup2(fileno(out), STDOUT_FILENO);

@@ -15,7 +15,7 @@ static inline uint64_t low_bits(int count)
 
 static inline uint64_t sign_bit(Type type)
 {
-    return (uint64_t)(type.kind == SIGNED) << (type.bits - 1);
+    return type.kind == SIGNED ? 1ULL << (type.bits - 1) % 64U : 0;
 }
 
 static inline uint64_t extend(Type type, uint64_t bits)
