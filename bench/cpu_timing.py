@@ -15,8 +15,10 @@ REST_SECONDS = 0.15
 # A child's peak starts from its parent's, so a small parent of its own measures it.
 MEASURED = [
     *(sys.executable, "-S", "-c"),
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-    "sys.stderr.write(f'{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}\\n')",
+    (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "sys.stderr.write(f'{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}\\n')"
+    ),
 ]
 
 

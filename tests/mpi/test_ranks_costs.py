@@ -7,8 +7,10 @@ import pytest
 
 MEASURED = (
     *(sys.executable, "-S", "-c"),
-    "import os, resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-    "open(f'peak{os.getpid()}', 'w').write(str(resource.getrusage(-1).ru_maxrss))",
+    (
+        "import os, resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "open(f'peak{os.getpid()}', 'w').write(str(resource.getrusage(-1).ru_maxrss))"
+    ),
 )
 
 

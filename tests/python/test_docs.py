@@ -18,7 +18,7 @@ def manual(name):
 
 def test_the_python_manual_prints_what_it_says(capsys):
     [code] = re.findall(r"```python\n(.*?)```", manual("python.md"), re.DOTALL)
-    exec(code, {})
+    exec(code, {})  # noqa: S102 (the manual's own)
     promised = re.findall(r"^print\(.*\) +# (.*)$", code, re.MULTILINE)
     assert len(promised) > 8 and capsys.readouterr().out.splitlines() == promised
 

@@ -129,7 +129,8 @@ def kind(request, monkeypatch):
 
 
 def test_arrays_are_raised_in_place_after_the_current_stream(rng, kind):
-    for kind.cuda.current in 0, PER_THREAD, kind.cuda.own.value:
+    for stream in 0, PER_THREAD, kind.cuda.own.value:
+        kind.cuda.current = stream
         a, before = rng.random((5, 3, 3)), len(kind.cuda.addresses)
         result = matpow.power(kind.of(a), 6)
         assert type(result) is kind and len(kind.cuda.addresses) == before + 2

@@ -19,7 +19,7 @@ def run(*words, cwd=TOP, **variables):
     outer = ("PYTHONPATH", "MAKEFLAGS", "MAKELEVEL")
     environment = {k: v for k, v in os.environ.items() if k not in outer} | variables
     done = subprocess.run(
-        words, cwd=cwd, env=environment, text=True, capture_output=True
+        words, cwd=cwd, env=environment, text=True, capture_output=True, check=False
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -56,12 +56,12 @@ def test_the_installed_command_runs_the_main_job(prefix, tmp_path):
 
 def test_the_libraries_export_what_the_header_declares(prefix):
     header = re.sub(
-        r"/\*.*?\*/", "", (prefix / "include/matpow.h").read_text(), flags=re.S
+        r"/\*.*?\*/", "", (prefix / "include/matpow.h").read_text(), flags=re.DOTALL
     )
     declared = set(re.findall(r"\b(matpow_\w+)\(", header))
     for option, name in ("-D", "libmatpow.so"), ("-g", "libmatpow.a"):
         lines = run("nm", option, "--defined-only", prefix / "lib" / name)
-        assert set(re.findall(r"^\w+ \w (\S+)$", lines, re.M)) == declared
+        assert set(re.findall(r"^\w+ \w (\S+)$", lines, re.MULTILINE)) == declared
 
 
 def test_the_example_links_to_the_shared_library_by_its_soname(prefix, tmp_path):

@@ -54,9 +54,9 @@ def read_array(values: Any) -> Array:
     if type(values) is not np.ndarray and np.ma.is_masked(values):
         raise TypeError("masked entries have no value: fill them first")
     array = np.asarray(values)
-    if isinstance(values, list | tuple) and array.dtype == F64 and array.size:
-        if np.abs(array).max() >= 2.0**63:
-            array = np.array(values, object)
+    converted = isinstance(values, list | tuple) and array.dtype == F64
+    if converted and np.abs(array).max(initial=0) >= 2.0**63:
+        array = np.array(values, object)
     if array.dtype.kind != "O" or all(isinstance(x, Integral) for x in array.flat):
         return array
     if all(isinstance(x, Integral | float) for x in array.flat):
@@ -147,7 +147,8 @@ def _within_int64(values: Array, modulus: int) -> Array:
         return values
     if not modulus:
         raise OverflowError("without mod, the entries must fit in int64")
-    return values.astype(object) % modulus
+    residues: Array = values.astype(object) % modulus
+    return residues
 
 
 def _working_type(dtype: DType, integral: bool, solves: bool) -> DType:

@@ -253,7 +253,8 @@ def power(a: Any, k: Exponents, **options: Unpack[Options]) -> Any:
     if not (plain and ARRAY_OPTIONS.isdisjoint(options)):
         return _answer(a, read_matrix(a), read_exponents(k), dict(options))
     # Reading a request takes longer than a small power does.
-    found: Plan | None = recall(key := (a.shape, a.dtype, k, *options.items()))
+    key: tuple[Any, ...] = (a.shape, a.dtype, k, *options.items())
+    found: Plan | None = recall(key)
     if not found:
         found = _new_plan(
             read_matrix(a), read_exponents(k), dict(options), reused=False

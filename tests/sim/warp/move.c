@@ -45,7 +45,7 @@ static uint64_t integer_from_real(Type type, Type source, double value)
 {
     uint64_t least = -sign_bit(type), greatest = low_bits(type.bits - (type.kind == SIGNED));
     if (isnan(value))
-        return source.kind == DOUBLE || type.bits == 64 ? (uint64_t)1 << (type.bits - 1) : 0;
+        return source.kind == DOUBLE || type.bits == 64 ? 1ULL << (type.bits - 1) % 64U : 0;
     value = nearbyint(value);
     if (value <= (double)(int64_t)least)
         return least;
