@@ -173,13 +173,33 @@ class Bench:
         )
         print_row(spell_time(seconds), spell_ratio(theirs / seconds))
 
+    def returns(self) -> None:
+        matrix, longest = roads(400), 16
+        self.save(matrix)
+        ours = self.run("power", f"1..{longest}", "--normalize", "--diag")
+        step, rows = normalized(matrix), []
+
+        def by_scipy() -> None:
+            x = step
+            for k in range(longest):
+                x = x @ step if k else x
+                rows.append(x.diagonal())
+
+        theirs, seconds = seconds_of(by_scipy), ours["prepare"] + ours["compute"]
+        check("the diagonals", np.load(self.result), np.array(rows), 100)
+        print_head(
+            f"Diagonals of P^1..P^{longest} for roads of {matrix.shape[0]} nodes",
+            *("Time", "Against scipy's sparse products"),
+        )
+        print_row(spell_time(seconds), spell_ratio(theirs / seconds))
+
 
 def main() -> None:
     path, command, *wanted = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MATPOW_CACHE"] = folder
         bench = Bench(Library(path), command, Path(folder))
-        for table in bench.whole, bench.walks, bench.diagonals:
+        for table in bench.whole, bench.walks, bench.diagonals, bench.returns:
             if not wanted or table.__name__ in wanted:
                 table()
 

@@ -1,69 +1,12 @@
-/* Panels on a CPU. A slice is one row, and a panel's row is PART_VECTORS vectors. */
-#define USES_SCRATCH
+/* Panels on a CPU, where each step takes every row. */
 enum { RUN = 256 }; /* slices that a share takes together, so that it reads long streams */
-
-FUNCTION void add_entry(Arguments job, Vector sum[1][PART_VECTORS], const Value *from, Index entry)
-{
-    Vector weight[1][1] = {{SPREAD(job.weights[entry])}};
-    accumulate(sum, weight, (Vector(*)[PART_VECTORS])(from + (Index)job.sources[entry] * COLUMNS));
-}
-
-/* Two sums, so that the additions overlap. ONE times the second is the semiring's own addition. */
-FUNCTION void row_sum(Arguments job, Slice slice, const Value *from, Vector sum[1][PART_VECTORS])
-{
-    Vector other[1][PART_VECTORS], one[1][1] = {{SPREAD(ONE)}};
-    UNROLL
-    for (int j = 0; j < PART_VECTORS; j++)
-        sum[0][j] = other[0][j] = SPREAD(ZERO);
-    Index entry = slice.first, end = entry + slice.length;
-    for (; entry + 2 <= end; entry += 2) {
-        add_entry(job, sum, from, entry);
-        add_entry(job, other, from, entry + 1);
-    }
-    if (entry < end)
-        add_entry(job, sum, from, entry);
-    accumulate(sum, one, other);
-}
-
-/* Apart, so that the loop over rows keeps its registers. */
-static __attribute__((noinline)) void deliver_row(const Arguments *job, const Panel *panel,
-                                                  int result, int row, const Value *values)
-{
-    for (int c = 0; c < COLUMNS; c++)
-        deliver(*job, *panel, result, row, c, values[c]);
-}
-
-FUNCTION void take_slice(Arguments job, Slice slice, const Value *from, const Value *restarts,
-                         Value *to)
-{
-    Vector sum[1][PART_VECTORS];
-    row_sum(job, slice, from, sum);
-    UNROLL
-    for (int j = 0; j < PART_VECTORS; j++) {
-        if (RESTARTS)
-            sum[0][j] += load(restarts + (Index)slice.row * COLUMNS + j * WIDTH) *
-                         load(from + job.leak * COLUMNS + j * WIDTH);
-        store(to + j * WIDTH, sum[0][j]);
-    }
-}
 
 FUNCTION void take_step(Arguments job, Panel panel, Index share, Value *state, Index step)
 {
-    const Value *from = copy_of(state, panel, 1 - step % 2);
-    Value *to = copy_of(state, panel, step % 2), spare[COLUMNS];
     int result = job.results[step], end = last_slice(panel, result);
-    for (Index first = panel.first_slice + share * RUN; first < end; first += job.shares * RUN) {
-        for (Index index = first; index < smaller(first + RUN, end); index++) {
-            Slice slice = job.slices[index];
-            Value *row = slice.row < panel.live ? to + (Index)slice.row * COLUMNS : spare;
-            take_slice(job, slice, from, copy_of(state, panel, 2), row);
-            if (result >= 0)
-                deliver_row(&job, &panel, result, slice.row, row);
-            if (SUMS && row != spare)
-                accumulate((Vector(*)[PART_VECTORS])row, (Vector[1][1]){{SPREAD(ONE)}},
-                           (Vector(*)[PART_VECTORS])(copy_of(state, panel, 2) + (row - to)));
-        }
-    }
+    for (Index first = panel.first_slice + share * RUN; first < end; first += job.shares * RUN)
+        for (Index index = first; index < smaller(first + RUN, end); index++)
+            take_row(&job, &panel, state, step, result, job.slices[index]);
 }
 
 FUNCTION void run_block(Arguments job, Index block, void *scratch)

@@ -6,9 +6,12 @@ typedef struct {
     const Panel *panels;
     const Slice *slices;
     const int *sources;
-    const int *node_at;   /* the caller's number for each row */
-    const int *live_rows; /* of each piece, in the caller's order: the identity's columns */
-    const int *results;   /* for each step, its place in the output, or a negative number */
+    const int *node_at;        /* the caller's number for each row */
+    const int *live_rows;      /* of each piece, in the caller's order: the identity's columns */
+    const int *unit_columns;   /* the reverse: each live row's place in that list */
+    const Index *first_reader; /* see kernels/reach.h */
+    const int *readers;
+    const int *results; /* for each step, its place in the output, or a negative number */
     const Value *weights, *vectors;
     Value *output, *state;
     unsigned *status;

@@ -3,22 +3,6 @@
 
 #include "base/integers.h"
 
-/* A counting sort, so that the order is stable and the time linear. */
-static void order_by_degree(Arena *arena, int64_t nodes, const int64_t *degrees, int32_t *node_at,
-                            int32_t *place_of)
-{
-    int64_t highest = 0;
-    for (int64_t node = 0; node < nodes; node++)
-        highest = larger(highest, degrees[node]);
-    int32_t *next = NEW(arena, int32_t, highest + 2);
-    for (int64_t node = 0; node < nodes; node++)
-        next[highest - degrees[node] + 1]++;
-    for (int64_t rank = 0; rank < highest; rank++)
-        next[rank + 1] += next[rank];
-    for (int32_t node = 0; node < nodes; node++)
-        node_at[place_of[node] = next[highest - degrees[node]]++] = node;
-}
-
 /* Each part of the edge list has cursors of its own, so parts run in parallel and the order within
  * a row is still the caller's. Cursors cost memory by the node, so a thin graph has one part. */
 InEdges gather_in_edges(Arena *arena, Pattern pattern)
@@ -27,7 +11,7 @@ InEdges gather_in_edges(Arena *arena, Pattern pattern)
     int64_t nodes = pattern.nodes, edges = pattern.edges;
     int parts = edges < WORTH_THREADS ? 1 : (int)larger(1, smaller(edges / nodes / 6, 8));
     int64_t *cursors = NEW(arena, int64_t, parts *nodes), *offsets = NEW(arena, int64_t, nodes + 1);
-    int32_t *node_at = NEW(arena, int32_t, nodes), *place_of = NEW(arena, int32_t, nodes);
+    int32_t *place_of = NEW(arena, int32_t, nodes);
     int32_t *sources = NEW(arena, int32_t, edges);
 #pragma omp parallel for if (parts > 1)
     for (int part = 0; part < parts; part++)
@@ -39,8 +23,9 @@ InEdges gather_in_edges(Arena *arena, Pattern pattern)
     for (int64_t i = 0; i < parts * nodes; i += nodes)
         for (int64_t node = 0; node < nodes; node++)
             degrees[node] += cursors[i + node];
-    order_by_degree(arena, nodes, degrees, node_at, place_of);
+    const int32_t *node_at = order_by(arena, nullptr, degrees, nodes);
     for (int64_t place = 0, next = 0; place < nodes; offsets[++place] = next) {
+        place_of[node_at[place]] = (int32_t)place;
         for (int64_t i = node_at[place]; i < parts * nodes; i += nodes) {
             int64_t count = cursors[i];
             cursors[i] = next, next += count;

@@ -1,25 +1,11 @@
-/* Planning A^K X for a sparse A: which way round to take it, how wide a panel is, and where it
- * lives. */
+/* The kernel and the launches of A^K X for a sparse A. */
 #include "plan/panels.h"
 
 #include <math.h>
 
 #include "base/integers.h"
 #include "plan/cpu_vectors.h"
-
-typedef struct {
-    Program *program;
-    const SparseJob *sparse;
-    Pieces pieces;
-    bool transposed; /* the pattern is, and so the output must be */
-    int64_t steps;
-    int most_live;
-    int bytes; /* of a value */
-
-    int columns;     /* in a panel */
-    bool in_scratch; /* a block keeps a panel for all the steps */
-    double seconds;
-} Planner;
+#include "plan/panel_shape.h"
 
 double result_values(const SparseJob *sparse)
 {
@@ -32,115 +18,6 @@ double result_values(const SparseJob *sparse)
 double vector_values(const SparseJob *sparse)
 {
     return (has_vectors(sparse) + sparse->restarts) * result_values(sparse);
-}
-
-static int64_t columns_of(const Planner *planner, const Piece *piece)
-{
-    return has_vectors(planner->sparse) ? planner->sparse->width : piece->live;
-}
-
-/* Entries and rows that one panel of the piece passes over, in all its steps. */
-static double panel_terms(const Planner *planner, const Piece *piece)
-{
-    enum { TERMS_A_ROW = 3 };
-    double delivered =
-        planner->sparse->question == MATPOW_DIAGONAL ? 0 : planner->sparse->job.exponent_count;
-    return (double)(piece->live_edges + TERMS_A_ROW * piece->live) * planner->steps +
-           delivered * (double)(piece->edges + 4 * TERMS_A_ROW * piece->nodes);
-}
-
-static int64_t state_bytes(const Planner *planner, int64_t live)
-{
-    return (2 + (planner->sparse->restarts || planner->sparse->job.sums)) * live *
-           planner->columns * planner->bytes;
-}
-
-/* One processor's cycles for an entry of A against a panel's row. On a GPU the limit is the banks
- * of shared memory or else L2, which also supplies the entry. On a CPU it is whichever cache holds
- * the panel. */
-static double term_cost(const Planner *planner)
-{
-    const Target *target = planner->program->target;
-    double row = planner->columns * planner->bytes, entry = 4 + planner->bytes;
-    if (target->gpu && planner->in_scratch)
-        return fmax(row / 128 * (row < 128 ? 2.2 : 1), entry / 35);
-    if (target->gpu)
-        return (fmax(row, 32) + entry) / 30;
-    double crowding = (double)state_bytes(planner, planner->most_live) / (double)target->cache;
-    return 1.5 + fmax(1, row / 64) * (crowding < 1 ? 1.5 : crowding < 32 ? 1.9 : 12);
-}
-
-/* Panels that share a launch should fit the GPU's L2, or the CPU's L3, together. */
-static int64_t batch_bytes(const Target *target)
-{
-    return target->gpu ? (int64_t)target->cache / 2 : 16 << 20;
-}
-
-static double predict(const Planner *planner)
-{
-    const Target *target = planner->program->target;
-    double terms = 0, longest = 0, bytes = 0, panels = 0;
-    for (const Piece *piece = planner->pieces.pieces;
-         piece < planner->pieces.pieces + planner->pieces.count; piece++) {
-        double count = (double)divide_up(columns_of(planner, piece), planner->columns);
-        terms += count * panel_terms(planner, piece);
-        longest = fmax(longest, panel_terms(planner, piece));
-        bytes += count * (double)state_bytes(planner, piece->live);
-        panels += count;
-    }
-    double shared = terms / target->processors * term_cost(planner);
-    if (!planner->in_scratch) {
-        double batches = fmin(panels, ceil(bytes / (double)batch_bytes(target)));
-        return shared / target->clock +
-               2 * batches * (planner->steps + 1.0) * launch_seconds(target);
-    }
-    double waiting =
-        target->gpu ? 1500.0 * planner->steps * ceil(panels / target->processors / 2) : 0;
-    /* A panel's steps are then one launch, which can be neither watched nor stopped. */
-    double one_launch = longest * term_cost(planner),
-           blindness = one_launch > target->clock ? 1.2 : 1;
-    return (fmax(shared, one_launch) + waiting) * blindness / target->clock;
-}
-
-static Planner choose_shape(Planner planner)
-{
-    enum { MOST_CPU_SCRATCH = 64 << 20 };
-    const Target *target = planner.program->target;
-    int64_t scratch = target->gpu ? target->shared_per_block : MOST_CPU_SCRATCH;
-    planner.columns = 1;
-    Planner best = planner;
-    best.seconds = INFINITY;
-    int widest = (target->gpu ? 128 : 4 * target->vector_bytes) / planner.bytes;
-    for (; planner.columns <= widest; planner.columns *= 2) {
-        for (int in_scratch = 0; in_scratch < 2; in_scratch++) {
-            planner.in_scratch = in_scratch;
-            if (in_scratch && state_bytes(&planner, planner.most_live) > scratch)
-                continue;
-            planner.seconds = predict(&planner);
-            best = planner.seconds < best.seconds ? planner : best;
-        }
-    }
-    return best;
-}
-
-static Planner arrange(Planner planner, bool transpose)
-{
-    Pattern pattern = planner.sparse->pattern;
-    planner.transposed = transpose;
-    planner.pieces = find_pieces(planner.program->arena, transpose ? transposed(pattern) : pattern,
-                                 !has_vectors(planner.sparse));
-    for (int i = 0; i < planner.pieces.count; i++)
-        planner.most_live = (int)larger(planner.most_live, planner.pieces.pieces[i].live);
-    return choose_shape(planner);
-}
-
-/* Rows of A^K are columns of the transpose's. A whole power goes whichever way has less alive. */
-static Planner choose_side(Planner planner)
-{
-    matpow_question question = planner.sparse->question;
-    Planner first = arrange(planner, question == MATPOW_ROWS);
-    Planner second = question == MATPOW_WHOLE ? arrange(planner, true) : first;
-    return second.seconds < first.seconds ? second : first;
 }
 
 /* The values of a panel's row that one thread holds, or one vector. */
@@ -182,9 +59,16 @@ static int add_panel_kernel(const Planner *planner)
     }
     source_skeleton(&source, "sparse.h");
     source_skeleton(&source, "panel.h");
-    source_skeleton(&source, program->target->gpu ? "panel.cu" : "panel.c");
-    return add_kernel(program, &source,
-                      planner->in_scratch ? (int)state_bytes(planner, planner->most_live) : 0);
+    source_skeleton(&source, program->target->gpu ? "panel.cu" : "panel_row.c");
+    int64_t scratch = planner->in_scratch ? state_bytes(planner, planner->most_live) : 0;
+    if (follows_reach(planner)) {
+        source_skeleton(&source, "reach.h");
+        source_skeleton(&source, "panel_reach.c");
+        scratch += reach_bytes(&planner->pieces);
+    } else if (!program->target->gpu) {
+        source_skeleton(&source, "panel.c");
+    }
+    return add_kernel(program, &source, (int)scratch);
 }
 
 static void fill_output(Program *program, const Job *job)
@@ -205,7 +89,8 @@ typedef struct {
     int kernel;
     Panel *panels;
     int count;
-    Argument list, slices, sources, node_at, live_rows, results, weights, state;
+    Argument list, slices, sources, node_at, live_rows, unit_columns, first_reader, readers,
+        results, weights, state;
 } Launcher;
 
 static void launch_panels(const Launcher *launcher, int first, int end, int64_t step,
@@ -221,11 +106,12 @@ static void launch_panels(const Launcher *launcher, int first, int end, int64_t 
                    (planner->steps + 1.0);
     LAUNCH(planner->program, launcher->kernel, (end - first) * shares, share * planner->seconds,
            offset(launcher->list, first * (int64_t)sizeof(Panel)), launcher->slices,
-           launcher->sources, launcher->node_at, launcher->live_rows, launcher->results,
-           launcher->weights, buffer(BUFFER_INPUT), buffer(BUFFER_OUTPUT), launcher->state,
-           buffer(BUFFER_STATUS), integer(step), integer(last_step), integer(shares),
-           integer(sparse->width), integer(row_stride), integer(column_stride),
-           integer((int64_t)result_values(sparse)), integer(planner->pieces.row_of[nodes - 1]));
+           launcher->sources, launcher->node_at, launcher->live_rows, launcher->unit_columns,
+           launcher->first_reader, launcher->readers, launcher->results, launcher->weights,
+           buffer(BUFFER_INPUT), buffer(BUFFER_OUTPUT), launcher->state, buffer(BUFFER_STATUS),
+           integer(step), integer(last_step), integer(shares), integer(sparse->width),
+           integer(row_stride), integer(column_stride), integer((int64_t)result_values(sparse)),
+           integer(planner->pieces.row_of[nodes - 1]));
 }
 
 /* Long work is cut into several launches, so that its progress can be told. */
@@ -317,6 +203,14 @@ static Launcher make_launcher(const Planner *planner, const Slices *slices)
         add_buffer(program, (double)slices->entries * sizeof(int32_t), slices->sources);
     launcher.node_at = add_buffer(program, places, pieces->node_at);
     launcher.live_rows = add_buffer(program, places, pieces->live_rows);
+    launcher.unit_columns = launcher.first_reader = launcher.readers = integer(0);
+    if (planner->sparse->question == MATPOW_DIAGONAL)
+        launcher.unit_columns = add_buffer(program, places, pieces->unit_columns);
+    if (follows_reach(planner)) {
+        launcher.first_reader = add_buffer(program, 2 * places + 8, planner->readers.first);
+        launcher.readers = add_buffer(program, (double)pieces->pattern.edges * sizeof(int32_t),
+                                      planner->readers.rows);
+    }
     launcher.results = add_results(planner);
     launcher.weights =
         offset(buffer(BUFFER_INPUT), (int64_t)vector_values(planner->sparse) * planner->bytes);
@@ -337,7 +231,7 @@ Panels plan_panels(Arena *arena, const Target *target, const SparseJob *sparse)
         return (Panels){program, .obstacle = "K is past 2^20, the most for sparse steps"};
 
     Planner planner =
-        choose_side((Planner){program, sparse, .steps = (int64_t)steps, .bytes = bytes});
+        choose_panels((Planner){program, sparse, .steps = (int64_t)steps, .bytes = bytes});
     int slots = target->gpu ? 32 * part_columns(&planner) / planner.columns : 1;
     panels.slices = cut_slices(arena, &planner.pieces, slots);
     program->buffers[BUFFER_INPUT].bytes = (panels.slices.entries + vector_values(sparse)) * bytes;

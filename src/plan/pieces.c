@@ -1,7 +1,7 @@
 /* Ordering a sparse pattern, and cutting it into slices. */
 #include "plan/pieces.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/integers.h"
 
@@ -29,38 +29,38 @@ static int32_t *find_roots(Arena *arena, Pattern pattern, bool apart)
     return parents;
 }
 
-typedef struct {
-    int32_t piece_size, root, live, node;
-    int64_t length;
-} Key;
-
-static int in_order(const void *first, const void *second)
+/* A counting sort, so that the order is stable and the time linear. */
+int32_t *order_by(Arena *arena, const int32_t *order, const int64_t *keys, int64_t nodes)
 {
-    const Key *a = first, *b = second;
-    const int64_t differences[] = {b->piece_size - a->piece_size, a->root - b->root,
-                                   b->live - a->live, b->length - a->length, a->node - b->node};
-    for (int i = 0; i < LENGTH(differences); i++)
-        if (differences[i])
-            return differences[i] < 0 ? -1 : 1;
-    return 0;
+    int64_t highest = 0;
+    for (int64_t node = 0; node < nodes; node++)
+        highest = larger(highest, keys[node]);
+    int32_t *next = NEW(arena, int32_t, highest + 2), *sorted = NEW(arena, int32_t, nodes);
+    for (int64_t node = 0; node < nodes; node++)
+        next[highest - keys[node] + 1]++;
+    for (int64_t rank = 0; rank < highest; rank++)
+        next[rank + 1] += next[rank];
+    for (int32_t place = 0; place < nodes; place++) {
+        int32_t node = order ? order[place] : place;
+        sorted[next[highest - keys[node]]++] = node;
+    }
+    return sorted;
 }
 
-static Key *sorted_keys(Arena *arena, Pattern pattern, bool apart)
+/* From the key that matters least to that which matters most. */
+static int32_t *order_nodes(Arena *arena, int64_t nodes, const int32_t *roots, const bool *live,
+                            const int64_t *lengths)
 {
-    const int32_t *roots = find_roots(arena, pattern, apart);
-    Key *keys = NEW(arena, Key, pattern.nodes);
-    for (int64_t edge = 0; edge < pattern.edges; edge++) {
-        keys[pattern.rows[edge]].length++;
-        keys[pattern.columns[edge]].live = true;
-    }
-    for (int32_t node = 0; node < pattern.nodes; node++)
-        keys[roots[node]].piece_size++;
-    for (int32_t node = 0; node < pattern.nodes; node++) {
-        keys[node].node = node, keys[node].root = roots[node];
-        keys[node].piece_size = keys[roots[node]].piece_size;
-    }
-    qsort(keys, pattern.nodes, sizeof *keys, in_order);
-    return keys;
+    int64_t *keys = NEW(arena, int64_t, nodes);
+    for (int32_t node = 0; node < nodes; node++)
+        keys[node] = 2 * (nodes - roots[node]) + live[node];
+    int32_t *order = order_by(arena, order_by(arena, nullptr, lengths, nodes), keys, nodes);
+    memset(keys, 0, nodes * sizeof *keys);
+    for (int32_t node = 0; node < nodes; node++)
+        keys[roots[node]]++;
+    for (int32_t node = 0; node < nodes; node++)
+        keys[node] = keys[roots[node]];
+    return order_by(arena, order, keys, nodes);
 }
 
 /* Going through the nodes in the caller's order fills each piece's list in that order. */
@@ -69,29 +69,38 @@ static void list_live_rows(Arena *arena, Pieces *pieces, const int32_t *piece_of
     int32_t *listed = NEW(arena, int32_t, pieces->count);
     for (int32_t node = 0; node < pieces->pattern.nodes; node++) {
         const Piece *piece = &pieces->pieces[piece_of[node]];
-        if (pieces->row_of[node] < piece->live)
-            pieces->live_rows[piece->first + listed[piece_of[node]]++] = pieces->row_of[node];
+        if (pieces->row_of[node] >= piece->live)
+            continue;
+        int32_t column = listed[piece_of[node]]++;
+        pieces->live_rows[piece->first + column] = pieces->row_of[node];
+        pieces->unit_columns[piece->first + pieces->row_of[node]] = column;
     }
 }
 
 Pieces find_pieces(Arena *arena, Pattern pattern, bool apart)
 {
     int64_t nodes = pattern.nodes;
-    const Key *keys = sorted_keys(arena, pattern, apart);
+    const int32_t *roots = find_roots(arena, pattern, apart);
+    bool *live = NEW(arena, bool, nodes);
+    int64_t *lengths = NEW(arena, int64_t, nodes);
+    for (int64_t edge = 0; edge < pattern.edges; edge++)
+        lengths[pattern.rows[edge]]++, live[pattern.columns[edge]] = true;
     int32_t *piece_of = NEW(arena, int32_t, nodes);
-    Pieces pieces = {pattern, .node_at = NEW(arena, int32_t, nodes), NEW(arena, int32_t, nodes),
-                     NEW(arena, int32_t, nodes), NEW(arena, int64_t, nodes)};
+    Pieces pieces = {pattern,
+                     .node_at = order_nodes(arena, nodes, roots, live, lengths),
+                     NEW(arena, int32_t, nodes),
+                     NEW(arena, int32_t, nodes),
+                     NEW(arena, int32_t, nodes),
+                     lengths};
     for (int32_t place = 0; place < nodes; place++) {
-        Key key = keys[place];
-        if (place == 0 || key.root != keys[place - 1].root)
+        int32_t node = pieces.node_at[place];
+        if (place == 0 || roots[node] != roots[pieces.node_at[place - 1]])
             *APPEND(arena, pieces.pieces, pieces.count) = (Piece){place};
-        Piece *piece = &pieces.pieces[piece_of[key.node] = pieces.count - 1];
-        pieces.node_at[place] = key.node;
-        pieces.row_of[key.node] = piece->nodes++;
-        pieces.lengths[key.node] = key.length;
-        piece->live += key.live;
-        piece->live_edges += key.live * key.length;
-        piece->edges += key.length;
+        Piece *piece = &pieces.pieces[piece_of[node] = pieces.count - 1];
+        pieces.row_of[node] = piece->nodes++;
+        piece->live += live[node];
+        piece->live_edges += live[node] * lengths[node];
+        piece->edges += lengths[node];
     }
     if (pieces.count)
         list_live_rows(arena, &pieces, piece_of);

@@ -17,6 +17,9 @@ static inline Pattern transposed(Pattern pattern)
     return (Pattern){pattern.nodes, pattern.edges, pattern.columns, pattern.rows};
 }
 
+/* The nodes from highest key to lowest, and otherwise in `order`, or by number if that is null. */
+int32_t *order_by(Arena *arena, const int32_t *order, const int64_t *keys, int64_t nodes);
+
 /* Nodes that no edge joins to the rest. A node is live if its column has an entry: no other row of
  * X is ever read, and no other column of A^K is ever more than zero. */
 typedef struct {
@@ -29,10 +32,11 @@ typedef struct {
     Pattern pattern;
     Piece *pieces;
     int count;
-    int32_t *node_at;   /* [nodes] */
-    int32_t *row_of;    /* [nodes]: each node's place, counted from its piece's first */
-    int32_t *live_rows; /* from each piece's first place: its live rows, in the caller's order */
-    int64_t *lengths;   /* [nodes], of each node's row */
+    int32_t *node_at;      /* [nodes] */
+    int32_t *row_of;       /* [nodes]: each node's place, counted from its piece's first */
+    int32_t *live_rows;    /* from each piece's first place: its live rows, in the caller's order */
+    int32_t *unit_columns; /* likewise, each live row's place in that list */
+    int64_t *lengths;      /* [nodes], of each node's row */
 } Pieces;
 
 /* Unless `apart`, there is one piece. */

@@ -27,7 +27,7 @@ typedef struct {
     bool tensor;      /* it rests on tensor-core layouts */
 } Kernel;
 
-enum { MOST_ARGUMENTS = 20 };
+enum { MOST_ARGUMENTS = 24 };
 
 typedef struct {
     int kernel;     /* NONE zeroes the buffer in the first argument */
