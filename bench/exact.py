@@ -26,7 +26,7 @@ def insist(condition: bool, peer: str) -> None:
 def power_row(n: int, low: int, high: int, k: int) -> None:
     a = RANDOM.integers(low, high + 1, (n, n))
     if k <= 50:  # A forced kernel makes it compile for every prime at once.
-        matpow.power(a, k, device="cpu", kernel="tile")
+        matpow.power(a, k, device="cpu", kernel="fused" if n < 64 else "tile")
     ours = partial(matpow.plan(a, k, device="cpu"), a)
     peers = [partial(operator.pow, flint.fmpz_mat(a.tolist()), k)]
     result = ours().ravel().tolist()

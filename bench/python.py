@@ -4,6 +4,7 @@ python.py LIBRARY COMMAND [TABLE...]
 """
 
 import sys
+from collections.abc import Callable
 from functools import partial
 
 import matpow
@@ -76,7 +77,7 @@ def beside_scipy() -> None:
     rng = np.random.default_rng(1)
     lengths = rng.uniform(1, 9, (512, 512))
     a = scipy.sparse.random_array((200_000,) * 2, density=1e-5, rng=rng, format="csr")
-    jobs = {
+    jobs: dict[str, tuple[Callable[[], Array], Callable[[], Array]]] = {
         "min-plus closure, n = 512": (
             partial(matpow.closure, lengths, semiring="min-plus", device="cpu"),
             partial(csgraph.floyd_warshall, lengths),
@@ -84,6 +85,10 @@ def beside_scipy() -> None:
         "A^4 kept sparse, 400,000 entries": (
             partial(matpow.power, a, 4),
             partial(scipy.sparse.linalg.matrix_power, a, 4),
+        ),
+        "the same, if scipy also sorts each row": (
+            partial(matpow.power, a, 4),
+            lambda: scipy.sparse.linalg.matrix_power(a, 4).sorted_indices(),
         ),
     }
     for name, (ours, theirs) in jobs.items():
