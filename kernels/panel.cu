@@ -34,31 +34,42 @@ FUNCTION void keep(Value *state, Panel panel, Index step, Index at, Value sum[1]
     repack<PART_COLUMNS>(copy_of(state, panel, step % 2) + at, sum[0]);
 }
 
-FUNCTION void take_step(Arguments job, Panel panel, int share, Value *state, Index step)
+FUNCTION void finish_row(Arguments job, Panel panel, Value *state, Index step, int result, int row,
+                         Value sum[1][PART_COLUMNS])
+{
+    const Value *leak = copy_of(state, panel, 1 - step % 2) + job.leak * COLUMNS;
+    UNROLL
+    for (int c = FIRST_COLUMN, i = 0; RESTARTS && i < PART_COLUMNS; c++, i++)
+        sum[0][i] = fma(copy_of(state, panel, 2)[(Index)row * COLUMNS + c], leak[c], sum[0][i]);
+    UNROLL
+    for (int c = 0; c < PART_COLUMNS; c++)
+        if (result >= 0)
+            deliver(job, panel, result, row, FIRST_COLUMN + c, sum[0][c]);
+    if (row < panel.live)
+        keep(state, panel, step, (Index)row * COLUMNS + FIRST_COLUMN, sum);
+}
+
+/* Slices come longest first, and a warp that is free takes the next. */
+FUNCTION int next_turn(int *taken)
+{
+    return WARPS + __shfl_sync(~0u, LANE == 0 ? atomicAdd(taken, 1) : 0, 0);
+}
+
+FUNCTION void take_step(Arguments job, Panel panel, int share, Value *state, Index step, int *taken)
 {
     const Value *from = copy_of(state, panel, 1 - step % 2);
     int result = job.results[step], end = last_slice(panel, result);
-    for (int index = panel.first_slice + share * WARPS + WARP; index < end;
-         index += job.shares * WARPS) {
+    for (int turn = WARP, index; (index = panel.first_slice + turn * (int)job.shares + share) < end;
+         turn = next_turn(taken)) {
         Slice slice = job.slices[index];
         Value sum[1][PART_COLUMNS];
         UNROLL
         for (Value &x : sum[0])
             x = ZERO;
         slice_sum(job, slice, from, sum);
-        int within = SLOT >> (__ffs(slice.group) - 1), row = slice.row + within;
-        if ((SLOT & (slice.group - 1)) || within >= slice.rows)
-            continue;
-        UNROLL
-        for (int c = FIRST_COLUMN, i = 0; RESTARTS && i < PART_COLUMNS; c++, i++)
-            sum[0][i] = fma(copy_of(state, panel, 2)[(Index)row * COLUMNS + c],
-                            from[job.leak * COLUMNS + c], sum[0][i]);
-        UNROLL
-        for (int c = 0; c < PART_COLUMNS; c++)
-            if (result >= 0)
-                deliver(job, panel, result, row, FIRST_COLUMN + c, sum[0][c]);
-        if (row < panel.live)
-            keep(state, panel, step, (Index)row * COLUMNS + FIRST_COLUMN, sum);
+        int within = SLOT >> (__ffs(slice.group) - 1);
+        if (!(SLOT & (slice.group - 1)) && within < slice.rows)
+            finish_row(job, panel, state, step, result, slice.row + within, sum);
     }
 }
 
@@ -70,8 +81,11 @@ FUNCTION void run_block(Arguments job, Index block)
     for (Index i = share * THREADS + threadIdx.x;
          i < (Index)panel.live * COLUMNS && job.first_step == 0; i += job.shares * THREADS)
         start_entry(job, panel, state, i / COLUMNS, i % COLUMNS);
+    __shared__ int taken[2]; /* one is reset while slower warps may still count in the other */
     for (Index step = max(job.first_step, 1LL); step <= job.last_step; step++) {
+        if (threadIdx.x == 0)
+            taken[step % 2] = 0;
         __syncthreads();
-        take_step(job, panel, share, state, step);
+        take_step(job, panel, share, state, step, &taken[step % 2]);
     }
 }

@@ -1,9 +1,9 @@
 /* How the host describes a sparse matrix to the kernels. It needs kernels/flags.h first. */
 #pragma once
 
-/* Rows of a sparse matrix that are about as long as each other, and the threads that share one. */
-typedef struct ALIGNED(16) {
-    int first, count, lanes;
+/* A run of slices. */
+typedef struct {
+    int first, count;
 } Task;
 
 /* Rows of a sparse matrix, interleaved so that a warp reads their entries together. Each row has

@@ -28,7 +28,7 @@ static __attribute__((noinline)) void sum_slots(const Arguments *step, Index ent
             stream(step->input + 3 * step->nodes + entry);
         UNROLL
         for (int slot = 0; slot < BUNDLE; slot++)
-            own[slot] += edge_flow(*step, entry + slot);
+            own[slot] += edge_flow(*step, entry + slot, step->shares[step->sources[entry + slot]]);
     }
     UNROLL
     for (int slot = 0; slot < BUNDLE; slot++)
@@ -38,7 +38,7 @@ static __attribute__((noinline)) void sum_slots(const Arguments *step, Index ent
 FUNCTION void run_slice(const Arguments *step, Slice slice, Value leak, Totals *totals)
 {
     Value sums[BUNDLE];
-    sum_slots(step, slice.first, step->shares ? slice.length : 0, sums);
+    sum_slots(step, slice.first, step->starting ? 0 : slice.length, sums);
     for (int slot = 1; slot < slice.group; slot++)
         sums[0] += sums[slot];
     stream(step->input + step->nodes + slice.row);
@@ -47,15 +47,15 @@ FUNCTION void run_slice(const Arguments *step, Slice slice, Value leak, Totals *
         stream(step->scores + slice.row);
     const Arguments copy = *step;
     Totals own = {0};
-    for (int within = 0; within < slice.rows; within++)
-        settle_node(copy, slice.row + within, sums[within], leak, &own);
+    for (int within = 0, place = slice.row; within < slice.rows; within++, place++)
+        settle_node(copy, place, node_at(copy, place), sums[within], leak, &own);
     add_totals(totals, own);
 }
 
 FUNCTION void take_step(Arguments step, Index block)
 {
     Totals last = {0}, totals = {0};
-    for (Index other = 0; step.shares && other < step.blocks; other++)
+    for (Index other = 0; !step.starting && other < step.blocks; other++)
         add_totals(&last, step.totals[other]);
     for (Index index = block; index < step.task_count; index += step.blocks) {
         Task task = step.tasks[index];

@@ -2,11 +2,11 @@
 FUNCTION void run_block(Arguments step, Index block)
 {
     for (Index turn = 0; turn < step.turns; turn++) {
-        Arguments now = step;
-        now.shares = turn == 0 && step.starting ? 0 : step.shares;
-        take_step(now, block);
+        take_step(step, block);
         block_barrier();
-        step.next_shares = step.shares, step.shares = now.next_shares;
-        step.next_totals = step.totals, step.totals = now.next_totals;
+        Arguments last = step;
+        step.next_shares = last.shares, step.shares = last.next_shares;
+        step.next_totals = last.totals, step.totals = last.next_totals;
+        step.starting = false;
     }
 }

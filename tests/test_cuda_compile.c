@@ -54,6 +54,18 @@ static void collect_panels(const Target *target, Type type, matpow_question ques
     collect_kernels(plan_panels(&arena, target, &job).program);
 }
 
+/* Edges enough for the largest block, where registers are fewest, and all from one hub. */
+static void collect_step(const Target *target, Type type, bool weighted)
+{
+    enum { NODES = 2000, EDGES = 1 << 20 };
+    static int32_t ends[EDGES];
+    matpow_walk_job walk = {NODES, EDGES, .weighted = weighted, .steps = 1, .type = type};
+    InEdges graph = gather_in_edges(&arena, (Pattern){NODES, EDGES, ends, ends});
+    collect_kernels(
+        plan_steps(&arena, target, &walk, &graph, find_semiring(&arena, nullptr, 0, &(Error){}))
+            .program);
+}
+
 /* Kernels that bake the size in are tried where their registers are tightest. */
 static void collect_all(const Target *target, matpow_type type)
 {
@@ -68,13 +80,8 @@ static void collect_all(const Target *target, matpow_type type)
     collect_job(target, (matpow_power_job){2048, 1, &odd, 1, type, "min-plus"}, "tile:128x64");
     for (matpow_question question = MATPOW_WHOLE; question <= MATPOW_ROWS; question++)
         collect_panels(target, type, question);
-    for (int weighted = 0; weighted < 2; weighted++) {
-        matpow_walk_job walk = {1, 0, .weighted = weighted, .steps = 1, .type = type};
-        InEdges graph = gather_in_edges(&arena, (Pattern){1});
-        collect_kernels(
-            plan_steps(&arena, target, &walk, &graph, find_semiring(&arena, nullptr, 0, &(Error){}))
-                .program);
-    }
+    for (int weighted = 0; weighted < 2; weighted++)
+        collect_step(target, type, weighted);
 }
 
 /* The product and what feeds it, without the passes that every chain has. */

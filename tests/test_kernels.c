@@ -112,6 +112,14 @@ TEST_ON_BOTH(every_family_delivers_a_list_of_powers)
     run_sweep((Sweep){context, .exponents = list, LENGTH(list), POSITIVE, 2});
 }
 
+TEST(strips_are_right_at_their_widest)
+{
+    matpow_context *context = open_or_skip((matpow_options){"cuda"});
+    Sweep sweep = {context, .exponents = (uint64_t[]){5}, .sample = SIGNED};
+    CHECK(try_kernel(&sweep, "strip", (Extent){109, 2}));
+    matpow_close(context);
+}
+
 static void check_faults(void *context, const char *name)
 {
     for (int i = 0; i < LENGTH(awkward); i++) {

@@ -140,11 +140,8 @@ void write_sparse(const Walk *walk, void *input)
     if (!walk->job.weighted)
         return;
     void *edges = (char *)input + LENGTH(arrays) * nodes * type_facts(walk->job.type)->bytes;
-    if (walk->steps.bundles.slices)
-        interleave_values(&walk->graph, walk->steps.bundles, walk->probabilities, walk->job.type,
-                          edges);
-    for (int64_t edge = 0; edge < walk->job.edges && !walk->steps.bundles.slices; edge++)
-        set_value(edges, walk->job.type, edge, walk->probabilities[edge]);
+    interleave_values(&walk->graph, walk->steps.bundles, walk->probabilities, walk->job.type,
+                      edges);
 }
 
 double step_on_host(const Walk *walk, const double *x, double *next)

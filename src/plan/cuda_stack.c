@@ -90,7 +90,7 @@ static int teams_per_block(const Target *target, int team, int team_bytes)
 
 static const char *build_strip(Program *program, const Job *job, const Shape *)
 {
-    enum { LARGEST = 96 };
+    enum { LARGEST = 112 }; /* past 96 a few words spill, outside the products */
     const Target *target = program->target;
     if (!job->semiring->is.arithmetic || !tensor_rate(target))
         return "it needs real numbers and fast f64 tensor cores";

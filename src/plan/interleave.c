@@ -18,15 +18,29 @@ static Slice next_slice(const InEdges *graph, int row, int64_t first)
     return (Slice){first, (int)longest, row, rows, 1};
 }
 
+/* Returns the row that comes next. */
+static int append_slice(Arena *arena, Bundles *bundles, Slice slice)
+{
+    *APPEND(arena, bundles->slices, bundles->count) = slice;
+    bundles->entries += (int64_t)slice.length * bundles->slots;
+    return slice.row + slice.rows;
+}
+
 Bundles bundle_rows(Arena *arena, const InEdges *graph)
 {
-    Bundles bundles = {};
-    for (int row = 0; row < graph->nodes;) {
-        Slice slice = next_slice(graph, row, bundles.entries);
-        *APPEND(arena, bundles.slices, bundles.count) = slice;
-        bundles.entries += (int64_t)slice.length * BUNDLE;
-        row += slice.rows;
-    }
+    Bundles bundles = {.slots = BUNDLE};
+    for (int row = 0; row < graph->nodes;)
+        row = append_slice(arena, &bundles, next_slice(graph, row, bundles.entries));
+    return bundles;
+}
+
+Bundles spread_rows(Arena *arena, const InEdges *graph, int slots, int length)
+{
+    Bundles bundles = {.slots = slots};
+    for (int row = 0; row < graph->nodes;)
+        row = append_slice(arena, &bundles,
+                           spread_slice(bundles.entries, row, graph->nodes - row,
+                                        row_length(graph, row), slots, length));
     return bundles;
 }
 
@@ -55,14 +69,26 @@ static inline void put(const InEdges *graph, Destination to, int64_t edge, int64
         ((double *)to.into)[entry] = to.values[edge];
 }
 
+/* Where a row's entries go: across its group of slots, and then down. */
+typedef struct {
+    int64_t first;
+    int group_bits, slots;
+} Room;
+
+static inline int64_t entry_in(Room room, int64_t index)
+{
+    return room.first + (index >> room.group_bits) * room.slots +
+           (index & ((1 << room.group_bits) - 1));
+}
+
 /* A long row is put roughly in the order of its sources, so that the rows of a bundle sweep the
  * shares together, and each finds in L1 what another has fetched. */
-static void place_row(const InEdges *graph, Destination to, int row, int64_t first, int stride)
+static void place_row(const InEdges *graph, Destination to, int row, Room room)
 {
     int64_t start = graph->offsets[row], end = graph->offsets[row + 1];
     if (end - start < WORTH_ORDERING) {
         for (int64_t edge = start; edge < end; edge++)
-            put(graph, to, edge, first + (edge - start) * stride);
+            put(graph, to, edge, entry_in(room, edge - start));
         return;
     }
     int64_t next[BANDS + 1] = {};
@@ -71,18 +97,21 @@ static void place_row(const InEdges *graph, Destination to, int row, int64_t fir
     for (int band = 0, bands = band_of((int32_t)graph->nodes); band < bands; band++)
         next[band + 1] += next[band];
     for (int64_t edge = start; edge < end; edge++)
-        put(graph, to, edge, first + next[band_of(graph->sources[edge])]++ * stride);
+        put(graph, to, edge, entry_in(room, next[band_of(graph->sources[edge])]++));
 }
 
 static void interleave(const InEdges *graph, Bundles bundles, Destination to)
 {
-#pragma omp parallel for schedule(dynamic, 64) if (bundles.entries > WORTH_THREADS)
+    int run = (int)divide_up(512, bundles.slots);
+#pragma omp parallel for schedule(dynamic, run) if (bundles.entries > WORTH_THREADS)
     for (int i = 0; i < bundles.count; i++) {
         Slice slice = bundles.slices[i];
-        for (int64_t entry = 0; to.sources && entry < (int64_t)slice.length * BUNDLE; entry++)
+        for (int64_t entry = 0; to.sources && entry < (int64_t)slice.length * bundles.slots;
+             entry++)
             to.sources[slice.first + entry] = (int32_t)graph->nodes;
-        for (int within = 0; within < slice.rows; within++)
-            place_row(graph, to, slice.row + within, slice.first + within, BUNDLE / slice.group);
+        Room room = {slice.first, __builtin_ctz(slice.group), bundles.slots};
+        for (int within = 0; within < slice.rows; within++, room.first += slice.group)
+            place_row(graph, to, slice.row + within, room);
     }
 }
 

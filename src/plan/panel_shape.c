@@ -28,7 +28,7 @@ static double term_cost(const Planner *planner)
     const Target *target = planner->program->target;
     double row = planner->columns * planner->bytes, entry = 4 + planner->bytes;
     if (target->gpu && planner->in_scratch)
-        return fmax(row / 128 * (row < 128 ? 2.2 : 1), entry / 35);
+        return fmax(row / 128 * (row < 128 ? 1.6 : 1), entry / 35);
     if (target->gpu)
         return (fmax(row, 32) + entry) / 30;
     double crowding = (double)state_bytes(planner, planner->most_live) / (double)target->cache *
@@ -70,9 +70,9 @@ static int widest_panel(const Planner *planner)
 
 static Planner choose_shape(Planner planner)
 {
-    enum { MOST_CPU_SCRATCH = 64 << 20 };
+    enum { MOST_CPU_SCRATCH = 64 << 20, OWN_SCRATCH = 16 /* for the kernel's counters */ };
     const Target *target = planner.program->target;
-    int64_t scratch = target->gpu ? target->shared_per_block : MOST_CPU_SCRATCH;
+    int64_t scratch = target->gpu ? target->shared_per_block - OWN_SCRATCH : MOST_CPU_SCRATCH;
     planner.columns = 1;
     Planner best = planner;
     best.seconds = INFINITY;

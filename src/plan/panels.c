@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/integers.h"
+#include "plan/banks.h"
 #include "plan/cpu_vectors.h"
 #include "plan/panel_shape.h"
 
@@ -234,6 +235,9 @@ Panels plan_panels(Arena *arena, const Target *target, const SparseJob *sparse)
         choose_panels((Planner){program, sparse, .steps = (int64_t)steps, .bytes = bytes});
     int slots = target->gpu ? 32 * part_columns(&planner) / planner.columns : 1;
     panels.slices = cut_slices(arena, &planner.pieces, slots);
+    if (target->gpu && planner.in_scratch)
+        order_for_banks(arena, &panels.slices, sparse->pattern.edges, slots,
+                        planner.columns * bytes);
     program->buffers[BUFFER_INPUT].bytes = (panels.slices.entries + vector_values(sparse)) * bytes;
     program->floor_seconds = streaming_seconds(program);
     Launcher launcher = make_launcher(&planner, &panels.slices);

@@ -121,22 +121,27 @@ typedef struct {
     Cursor *cursors;
 } Cutter;
 
-/* A long row takes several slots, so that no warp is left to finish long after the others. */
+Slice spread_slice(int64_t first, int row, int64_t left, int64_t length, int slots, int wanted)
+{
+    int group = 1;
+    while (group < slots && length > (int64_t)wanted * group)
+        group *= 2;
+    return (Slice){first, (int)divide_up(length, group), row, (int)smaller(slots / group, left),
+                   group};
+}
+
 static void cut_rows(Cutter *cutter, const Piece *piece, int row, int end)
 {
     enum { LENGTH_WANTED = 16 };
     const int32_t *node_at = cutter->pieces->node_at + piece->first;
     Slices *slices = &cutter->slices;
     while (row < end) {
-        int64_t length = cutter->pieces->lengths[node_at[row]];
-        int group = 1;
-        while (group < cutter->slots && length > LENGTH_WANTED * group)
-            group *= 2;
-        Slice slice = {slices->entries, (int)divide_up(length, group), row,
-                       (int)smaller(cutter->slots / group, end - row), group};
+        Slice slice =
+            spread_slice(slices->entries, row, end - row, cutter->pieces->lengths[node_at[row]],
+                         cutter->slots, LENGTH_WANTED);
         *APPEND(cutter->arena, slices->slices, slices->count) = slice;
         for (int i = 0; i < slice.rows; i++)
-            cutter->cursors[node_at[row++]] = (Cursor){slice.first + i * group, group};
+            cutter->cursors[node_at[row++]] = (Cursor){slice.first + i * slice.group, slice.group};
         slices->entries += (int64_t)slice.length * cutter->slots;
     }
 }

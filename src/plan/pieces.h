@@ -51,5 +51,10 @@ typedef struct {
     int64_t *entry_of; /* [edges] */
 } Slices;
 
+/* The slice that starts at `row`, the longest of the `left` that remain. A long row takes the
+ * fewest slots that bring it down to `wanted` entries, so that no warp finishes long after the
+ * others. */
+Slice spread_slice(int64_t first, int row, int64_t left, int64_t length, int slots, int wanted);
+
 /* With one slot, this is compressed sparse rows. */
 Slices cut_slices(Arena *arena, const Pieces *pieces, int slots);

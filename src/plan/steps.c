@@ -7,19 +7,7 @@
 #include "kernels/flags.h"
 #include "kernels/sparse.h"
 
-enum { THREADS = 256, FEW_TASKS = 4 }; /* one block does so few in less than a launch takes */
-
-/* About eight edges for each lane, until a warp would be the last to finish by far. */
-static Task gpu_task(const InEdges *graph, int first)
-{
-    int64_t length = row_length(graph, first);
-    int lanes = 1;
-    while (lanes < 32 && 8 * lanes < length)
-        lanes *= 2;
-    if (length > 512)
-        lanes = THREADS;
-    return (Task){first, (int)smaller(THREADS / lanes, graph->nodes - first), lanes};
-}
+enum { FEW_TASKS = 4 }; /* one block does so few in less than a launch takes */
 
 /* Long enough for the streams that it reads to get up to speed. */
 static Task cpu_task(Bundles bundles, int first)
@@ -27,7 +15,7 @@ static Task cpu_task(Bundles bundles, int first)
     enum { LEAST_WORK = 8192, MOST_WORK = 65536, TASKS = 256 };
     int64_t work = smaller(larger(bundles.entries / TASKS, LEAST_WORK), MOST_WORK);
     int64_t slices = divide_up(work, BUNDLE * (bundles.slices[first].length + 4LL));
-    return (Task){first, (int)smaller(slices, bundles.count - first), 1};
+    return (Task){first, (int)smaller(slices, bundles.count - first)};
 }
 
 typedef struct {
@@ -36,46 +24,89 @@ typedef struct {
     int kernel;
     Bundles bundles;
     int task_count;
+    int hot; /* shares that a block keeps in shared memory */
     int64_t blocks;
     double seconds;
-    Argument tasks, rows, sources, shares[2], totals[2], moving;
+    Argument tasks, slices, sources, shares[2], totals[2], moving;
     int side; /* of shares and totals, that the next step reads */
 } Stepper;
 
-static void add_edges(Stepper *stepper, const InEdges *graph)
+static Task *cut_for_cpu(Stepper *stepper, const InEdges *graph)
 {
-    Program *program = stepper->program;
-    if (program->target->gpu) {
-        stepper->bundles.entries = graph->edges;
-        stepper->rows = add_buffer(program, (graph->nodes + 1.0) * sizeof(int64_t), graph->offsets);
-        stepper->sources =
-            add_buffer(program, (double)graph->edges * sizeof(int32_t), graph->sources);
-        return;
+    Arena *arena = stepper->program->arena;
+    stepper->bundles = bundle_rows(arena, graph);
+    Task *tasks = nullptr;
+    for (int first = 0; first < stepper->bundles.count;
+         first += tasks[stepper->task_count - 1].count)
+        *APPEND(arena, tasks, stepper->task_count) = cpu_task(stepper->bundles, first);
+    stepper->blocks = smaller(divide_up(stepper->task_count, FEW_TASKS),
+                              8 * stepper->program->target->processors);
+    return tasks;
+}
+
+/* Each slice goes to the block with the least to do so far. They are then put in the blocks' order.
+ */
+static Task *deal_slices(Arena *arena, Bundles *bundles, int blocks)
+{
+    enum { SETTLING = 4 };
+    Task *tasks = NEW(arena, Task, blocks);
+    int64_t *loads = NEW(arena, int64_t, blocks);
+    int *owners = NEW(arena, int, bundles->count);
+    for (int i = 0; i < bundles->count; i++) {
+        for (int block = 1; block < blocks; block++)
+            owners[i] = loads[block] < loads[owners[i]] ? block : owners[i];
+        loads[owners[i]] += bundles->slices[i].length + SETTLING;
+        tasks[owners[i]].count++;
     }
-    Bundles bundles = stepper->bundles = bundle_rows(program->arena, graph);
-    int32_t *sources = NEW(program->arena, int32_t, bundles.entries);
-    interleave_sources(graph, bundles, sources);
-    stepper->rows = add_buffer(program, (double)bundles.count * sizeof(Slice), bundles.slices);
-    stepper->sources = add_buffer(program, (double)bundles.entries * sizeof(int32_t), sources);
+    for (int block = 0, end = 0; block < blocks; block++)
+        tasks[block].first = end += tasks[block].count;
+    Slice *dealt = NEW(arena, Slice, bundles->count);
+    for (int i = bundles->count - 1; i >= 0; i--)
+        dealt[--tasks[owners[i]].first] = bundles->slices[i];
+    bundles->slices = dealt;
+    return tasks;
+}
+
+/* Half of shared memory, since the rest is the L1 that the other reads need. The copy must be small
+ * beside a block's edges, and a sample of them must show that it would serve a good part. */
+static int hot_shares(const Stepper *stepper, const InEdges *graph)
+{
+    enum { SAMPLES = 4096 };
+    const Target *target = stepper->program->target;
+    int64_t room = target->shared_per_processor / 2 / type_facts(stepper->walk->type)->bytes;
+    int64_t hot =
+        smaller(smaller(room, graph->nodes), graph->edges / stepper->blocks / 4) / 1024 * 1024;
+    int served = 0;
+    for (int64_t sample = 0; sample < SAMPLES && hot; sample++)
+        served += graph->sources[sample * graph->edges / SAMPLES] < hot;
+    return served > SAMPLES / 4 ? (int)hot : 0;
+}
+
+/* A block for each multiprocessor, and slices small enough that each has several. */
+static Task *cut_for_gpu(Stepper *stepper, const InEdges *graph)
+{
+    const Target *target = stepper->program->target;
+    Arena *arena = stepper->program->arena;
+    int64_t each = (graph->edges + graph->nodes) / target->processors;
+    stepper->bundles = spread_rows(arena, graph, each > 4096 ? 1024 : 256, each > 65536 ? 16 : 8);
+    int slices = stepper->bundles.count;
+    stepper->blocks = stepper->task_count =
+        slices <= FEW_TASKS ? 1 : (int)smaller(slices, target->processors);
+    stepper->hot = hot_shares(stepper, graph);
+    return deal_slices(arena, &stepper->bundles, stepper->task_count);
 }
 
 static void add_buffers(Stepper *stepper, const InEdges *graph)
 {
     Program *program = stepper->program;
-    const Target *target = program->target;
-    Task *tasks = nullptr;
-    for (int first = 0; first < (target->gpu ? graph->nodes : stepper->bundles.count);
-         first += tasks[stepper->task_count - 1].count)
-        *APPEND(program->arena, tasks, stepper->task_count) =
-            target->gpu ? gpu_task(graph, first) : cpu_task(stepper->bundles, first);
-    stepper->blocks = target->gpu
-                          ? smaller(stepper->task_count,
-                                    target->processors * (target->threads_per_processor / THREADS))
-                          : smaller(divide_up(stepper->task_count, 4), 8 * target->processors);
-    if (stepper->task_count <= FEW_TASKS)
-        stepper->blocks = 1;
-    double bytes = type_facts(stepper->walk->type)->bytes;
+    const Task *tasks = (program->target->gpu ? cut_for_gpu : cut_for_cpu)(stepper, graph);
+    Bundles bundles = stepper->bundles;
+    int32_t *sources = NEW(program->arena, int32_t, bundles.entries);
+    interleave_sources(graph, bundles, sources);
     stepper->tasks = add_buffer(program, (double)stepper->task_count * sizeof(Task), tasks);
+    stepper->slices = add_buffer(program, (double)bundles.count * sizeof(Slice), bundles.slices);
+    stepper->sources = add_buffer(program, (double)bundles.entries * sizeof(int32_t), sources);
+    double bytes = type_facts(stepper->walk->type)->bytes;
     for (int side = 0; side < 2; side++) {
         stepper->shares[side] = add_buffer(program, (graph->nodes + 1.0) * bytes, nullptr);
         stepper->totals[side] = add_buffer(program, 2 * stepper->blocks * bytes, nullptr);
@@ -83,27 +114,35 @@ static void add_buffers(Stepper *stepper, const InEdges *graph)
     stepper->moving = add_buffer(program, sizeof(uint32_t), nullptr);
 }
 
+/* A GPU's one cache holds the edges too, if it can. */
 static bool outgrows_cache(const Target *target, const matpow_walk_job *walk)
 {
-    return (size_t)walk->nodes * type_facts(walk->type)->bytes > 4 * target->cache;
+    size_t bytes = type_facts(walk->type)->bytes;
+    return target->gpu ? walk->edges * (4 + walk->weighted * bytes) > target->cache / 2
+                       : walk->nodes * bytes > 4 * target->cache;
 }
 
-static int add_step_kernel(Program *program, const matpow_walk_job *walk, const Semiring *semiring)
+static int add_step_kernel(const Stepper *stepper, const Semiring *semiring)
 {
+    Program *program = stepper->program;
+    const matpow_walk_job *walk = stepper->walk;
     Job job = {.type = walk->type, .semiring = semiring};
     Source source =
-        begin_kernel(program, &job, walk->type, THREADS, "step",
+        begin_kernel(program, &job, walk->type, stepper->bundles.slots, "step",
                      walk->weighted ? "weighted" : nullptr, "One step of a random walk.");
-    source.resident = program->target->threads_per_processor / THREADS / 2;
     source_constant(&source, "WEIGHTED", walk->weighted, "edges have probabilities of their own");
-    if (!program->target->gpu)
-        source_constant(&source, "LARGE", outgrows_cache(program->target, walk),
-                        "the shares are far larger than L2");
+    source_constant(&source, "LARGE", outgrows_cache(program->target, walk),
+                    "the graph is far larger than L2");
+    if (program->target->gpu) {
+        source_constant(&source, "HOT", stepper->hot, "shares in shared memory");
+        source_constant(&source, "MOST_BLOCKS", program->target->processors, "in a launch");
+        source_skeleton(&source, "copy.cu");
+    }
     source_skeleton(&source, "sparse.h");
     source_skeleton(&source, "step.h");
     source_skeleton(&source, program->target->gpu ? "step.cu" : "step.c");
     source_skeleton(&source, "steps.h");
-    return add_kernel(program, &source, 0);
+    return add_kernel(program, &source, stepper->hot * type_facts(walk->type)->bytes);
 }
 
 /* The turn that starts a walk is not one of its steps. */
@@ -112,7 +151,7 @@ static void launch_turns(Stepper *stepper, int turns, bool starting, bool last)
     const matpow_walk_job *walk = stepper->walk;
     int side = stepper->side;
     LAUNCH(stepper->program, stepper->kernel, stepper->blocks,
-           (turns - starting) * stepper->seconds, stepper->tasks, stepper->rows, stepper->sources,
+           (turns - starting) * stepper->seconds, stepper->tasks, stepper->slices, stepper->sources,
            buffer(BUFFER_INPUT), stepper->shares[side], stepper->shares[!side],
            last || walk->tolerance > 0 ? buffer(BUFFER_OUTPUT) : integer(0), stepper->totals[side],
            stepper->totals[!side], stepper->moving, integer(walk->nodes),
@@ -154,9 +193,9 @@ Steps plan_steps(Arena *arena, const Target *target, const matpow_walk_job *walk
 {
     double bytes = type_facts(walk->type)->bytes, nodes = walk->nodes, edges = walk->edges;
     Program *program = new_program(arena, target, 0, nodes * bytes);
-    Stepper stepper = {program, walk, add_step_kernel(program, walk, real_numbers)};
-    add_edges(&stepper, graph);
+    Stepper stepper = {program, walk};
     add_buffers(&stepper, graph);
+    stepper.kernel = add_step_kernel(&stepper, real_numbers);
     program->buffers[BUFFER_INPUT].bytes =
         (3 * nodes + walk->weighted * (double)stepper.bundles.entries) * bytes;
     double traffic = edges * (4 + walk->weighted * bytes) + nodes * (8 + 6 * bytes);

@@ -7,7 +7,7 @@
 
 /* The input is three arrays over the nodes, in our numbering: the start, the restart and the gain,
  * which turns a score into what each of its edges carries. A weighted walk's edges follow, as
- * probabilities, interleaved if there are slices. The output is the scores. */
+ * probabilities, interleaved. The output is the scores. */
 typedef struct {
     Program *program;
     Bundles bundles;
