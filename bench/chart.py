@@ -21,13 +21,6 @@ BARS = {
         ("n = 4096, f64", "cuBLAS", "one, f64, n = 4096 |", 4),
         ("n = 4096, symmetric", "cuBLAS", "symmetric, f64, n = 4096 |", 4),
         ("n = 4096, f32", "cuBLAS", "one, f32, n = 4096 |", 4),
-        (
-            "all of G^50, 8,192 nodes",
-            "cuSPARSE",
-            "whole walk, R-MAT, 2^13 nodes, 1e+05 edges |",
-            4,
-        ),
-        ("x G^50, 16 M edges", "cuSPARSE", "walk, R-MAT, 2^20", 4),
     ],
     "CPU": [
         ("stack of 4 x 4", "LIBXSMM", "4 | f64 | unrolled", 5),
