@@ -39,3 +39,8 @@ FUNCTION void set_flags(unsigned *word, unsigned flags)
 FUNCTION void block_barrier(void)
 {
 }
+
+FUNCTION Index smaller(Index a, Index b)
+{
+    return a < b ? a : b;
+}

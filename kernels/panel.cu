@@ -3,24 +3,40 @@ constexpr int SLOTS = LANES * PART_COLUMNS / COLUMNS;
 #define SLOT (LANE / (LANES / SLOTS))
 #define FIRST_COLUMN (LANE % (LANES / SLOTS) * PART_COLUMNS)
 
-FUNCTION void slice_sum(Arguments job, Slice slice, const Value *from, Value sum[1][PART_COLUMNS])
+FUNCTION void add_entries(Arguments job, Index first, int count, const Value *from,
+                          Value sum[1][PART_COLUMNS])
 {
     Value weight[1][1], row[1][PART_COLUMNS];
-    const int *sources = job.sources + slice.first + SLOT;
-    const Value *weights = job.weights + slice.first + SLOT;
+    const int *sources = job.sources + first + SLOT;
+    const Value *weights = job.weights + first + SLOT;
+    UNROLL
+    for (Value &x : sum[0])
+        x = ZERO;
 #pragma unroll 4
-    for (int i = 0; i < slice.length; i++) {
+    for (int i = 0; i < count; i++) {
         weight[0][0] = weights[i * SLOTS];
         unpack<PART_COLUMNS>(row[0], from + (Index)sources[i * SLOTS] * COLUMNS + FIRST_COLUMN);
         accumulate(sum, weight, row);
     }
-    /* Adding ONE times a neighbour's sum is the semiring's own addition. */
-    weight[0][0] = ONE;
+}
+
+/* A hub's many equal terms would all round the same way, so they are summed SHORT at a time. Adding
+ * ONE times a sum is the semiring's own addition. */
+FUNCTION void slice_sum(Arguments job, Slice slice, const Value *from, Value sum[1][PART_COLUMNS])
+{
+    constexpr int SHORT = 64;
+    Value one[1][1] = {{ONE}}, row[1][PART_COLUMNS];
+    add_entries(job, slice.first, min(slice.length, SHORT), from, sum);
+    for (int done = SHORT; done < slice.length; done += SHORT) {
+        add_entries(job, slice.first + (Index)done * SLOTS, min(slice.length - done, SHORT), from,
+                    row);
+        accumulate(sum, one, row);
+    }
     for (int distance = slice.group / 2; distance > 0; distance /= 2) {
         UNROLL
         for (int c = 0; c < PART_COLUMNS; c++)
             row[0][c] = __shfl_xor_sync(~0u, sum[0][c], distance * (LANES / SLOTS));
-        accumulate(sum, weight, row);
+        accumulate(sum, one, row);
     }
 }
 
@@ -63,9 +79,6 @@ FUNCTION void take_step(Arguments job, Panel panel, int share, Value *state, Ind
          turn = next_turn(taken)) {
         Slice slice = job.slices[index];
         Value sum[1][PART_COLUMNS];
-        UNROLL
-        for (Value &x : sum[0])
-            x = ZERO;
         slice_sum(job, slice, from, sum);
         int within = SLOT >> (__ffs(slice.group) - 1);
         if (!(SLOT & (slice.group - 1)) && within < slice.rows)

@@ -8,7 +8,7 @@ FUNCTION void add_entry(Arguments job, Vector sum[1][PART_VECTORS], const Value 
 }
 
 /* Two sums, so that the additions overlap. ONE times the second is the semiring's own addition. */
-FUNCTION void row_sum(Arguments job, Slice slice, const Value *from, Vector sum[1][PART_VECTORS])
+FUNCTION void short_sum(Arguments job, Slice slice, const Value *from, Vector sum[1][PART_VECTORS])
 {
     Vector other[1][PART_VECTORS], one[1][1] = {{SPREAD(ONE)}};
     UNROLL
@@ -24,6 +24,24 @@ FUNCTION void row_sum(Arguments job, Slice slice, const Value *from, Vector sum[
     accumulate(sum, one, other);
 }
 
+/* A long row is summed by halves, or a hub's many equal terms would all round the same way. */
+enum { SHORT = 128 };
+
+static void long_sum(const Arguments *job, Slice slice, const Value *from,
+                     Vector sum[1][PART_VECTORS])
+{
+    Vector own[1][PART_VECTORS], one[1][1] = {{SPREAD(ONE)}};
+    if (slice.length <= SHORT) {
+        short_sum(*job, slice, from, own);
+    } else {
+        int half = slice.length / 2;
+        long_sum(job, (Slice){slice.first, half}, from, own);
+        long_sum(job, (Slice){slice.first + half, slice.length - half}, from, sum);
+        accumulate(own, one, sum);
+    }
+    __builtin_memcpy(sum, own, sizeof own);
+}
+
 /* Apart, so that the loop over rows keeps its registers. */
 static __attribute__((noinline)) void deliver_row(const Arguments *job, const Panel *panel,
                                                   int result, int row, const Value *values)
@@ -35,16 +53,22 @@ static __attribute__((noinline)) void deliver_row(const Arguments *job, const Pa
         deliver(*job, *panel, result, row, c, values[c]);
 }
 
-FUNCTION void take_slice(Arguments job, Slice slice, const Value *from, const Value *restarts,
-                         Value *to)
+FUNCTION void take_slice(const Arguments *job, Slice slice, const Value *from,
+                         const Value *restarts, Value *to)
 {
     Vector sum[1][PART_VECTORS];
-    row_sum(job, slice, from, sum);
+    if (slice.length <= SHORT) {
+        short_sum(*job, slice, from, sum);
+    } else {
+        Vector apart[1][PART_VECTORS]; /* so that `sum` can stay in registers */
+        long_sum(job, slice, from, apart);
+        __builtin_memcpy(sum, apart, sizeof sum);
+    }
     UNROLL
     for (int j = 0; j < PART_VECTORS; j++) {
         if (RESTARTS)
             sum[0][j] += load(restarts + (Index)slice.row * COLUMNS + j * WIDTH) *
-                         load(from + job.leak * COLUMNS + j * WIDTH);
+                         load(from + job->leak * COLUMNS + j * WIDTH);
         store(to + j * WIDTH, sum[0][j]);
     }
 }
@@ -54,7 +78,7 @@ FUNCTION void take_row(const Arguments *job, const Panel *panel, Value *state, I
 {
     Value *to = copy_of(state, *panel, step % 2), spare[COLUMNS];
     Value *row = slice.row < panel->live ? to + (Index)slice.row * COLUMNS : spare;
-    take_slice(*job, slice, copy_of(state, *panel, 1 - step % 2), copy_of(state, *panel, 2), row);
+    take_slice(job, slice, copy_of(state, *panel, 1 - step % 2), copy_of(state, *panel, 2), row);
     if (result >= 0)
         deliver_row(job, panel, result, slice.row, row);
     if (SUMS && row != spare)

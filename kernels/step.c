@@ -1,11 +1,6 @@
 /* A walk's step on a CPU. A task is a run of slices, whose BUNDLE slots are summed side by side. */
 enum { STREAM_AHEAD = 2048 };
-
-FUNCTION void add_totals(Totals *sum, Totals part)
-{
-    sum->leak += part.leak;
-    sum->change += part.change;
-}
+enum { SHORT = sizeof(Value) == 4 ? 8 : 32 }; /* entries that a slot may add plainly */
 
 /* What is read once in a step is fetched past the outer caches, and leaves them to the shares. */
 FUNCTION void stream(const void *reached)
@@ -35,10 +30,25 @@ static __attribute__((noinline)) void sum_slots(const Arguments *step, Index ent
         sums[slot] = own[slot];
 }
 
-FUNCTION void run_slice(const Arguments *step, Slice slice, Value leak, Totals *totals)
+FUNCTION void sum_long_slots(const Arguments *step, Slice slice, Value sums[BUNDLE])
+{
+    Tally tallies[BUNDLE] = {0};
+    for (Index done = 0; done < slice.length; done += SHORT) {
+        sum_slots(step, slice.first + done * BUNDLE, smaller(SHORT, slice.length - done), sums);
+        for (int slot = 0; slot < BUNDLE; slot++)
+            tally(&tallies[slot], sums[slot]);
+    }
+    for (int slot = 0; slot < BUNDLE; slot++)
+        sums[slot] = tallies[slot].sum;
+}
+
+FUNCTION Totals run_slice(const Arguments *step, Slice slice, Value leak)
 {
     Value sums[BUNDLE];
-    sum_slots(step, slice.first, step->starting ? 0 : slice.length, sums);
+    if (slice.length > SHORT && !step->starting)
+        sum_long_slots(step, slice, sums);
+    else
+        sum_slots(step, slice.first, step->starting ? 0 : slice.length, sums);
     for (int slot = 1; slot < slice.group; slot++)
         sums[0] += sums[slot];
     stream(step->input + step->nodes + slice.row);
@@ -49,20 +59,24 @@ FUNCTION void run_slice(const Arguments *step, Slice slice, Value leak, Totals *
     Totals own = {0};
     for (int within = 0, place = slice.row; within < slice.rows; within++, place++)
         settle_node(copy, place, node_at(copy, place), sums[within], leak, &own);
-    add_totals(totals, own);
+    return own;
 }
 
 FUNCTION void take_step(Arguments step, Index block)
 {
-    Totals last = {0}, totals = {0};
+    Totals last = {0};
     for (Index other = 0; !step.starting && other < step.blocks; other++)
-        add_totals(&last, step.totals[other]);
+        last.leak += step.totals[other].leak, last.change += step.totals[other].change;
+    Tally leak = {0};
+    Value change = 0;
     for (Index index = block; index < step.task_count; index += step.blocks) {
         Task task = step.tasks[index];
-        for (int slice = task.first; slice < task.first + task.count; slice++)
-            run_slice(&step, step.slices[slice], last.leak, &totals);
+        for (int slice = task.first; slice < task.first + task.count; slice++) {
+            Totals part = run_slice(&step, step.slices[slice], last.leak);
+            tally(&leak, part.leak), change += part.change;
+        }
     }
-    step.next_totals[block] = totals;
+    step.next_totals[block] = (Totals){leak.sum, change};
     if (block == 0) {
         *step.moving = last.change > step.threshold;
         step.next_shares[step.nodes] = 0;

@@ -67,15 +67,15 @@ FUNCTION Value batch_inflow(Arguments step, Batch batch)
  * comes as the slice's first, and leaves as that of the slice that is coming. */
 FUNCTION Value slot_inflow(Arguments step, Slice slice, Slice coming, Batch &batch)
 {
-    Value sum = 0;
+    Tally inflow = {};
     for (bool more = !step.starting; more;) {
         Batch now = batch;
         slice.first += BATCH * THREADS, slice.length -= BATCH;
         more = slice.length > 0;
         batch = read_batch(step, more ? slice : coming);
-        sum += batch_inflow(step, now);
+        tally(&inflow, batch_inflow(step, now));
     }
-    return sum;
+    return inflow.sum;
 }
 
 FUNCTION void leave_totals(Arguments step, Index block, Totals totals)

@@ -27,6 +27,18 @@ typedef struct {
 #define read_once(place) (*(place))
 #endif
 
+/* Kahan's sum. A hub's many equal terms would otherwise all round the same way. */
+typedef struct {
+    Value sum, excess;
+} Tally;
+
+FUNCTION void tally(Tally *total, Value x)
+{
+    Value term = x - total->excess, sum = total->sum + term;
+    total->excess = (sum - total->sum) - term;
+    total->sum = sum;
+}
+
 FUNCTION Value edge_flow(Arguments step, Index edge, Value share)
 {
     return WEIGHTED ? share * read_once(step.input + 3 * step.nodes + edge) : share;

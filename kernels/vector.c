@@ -8,11 +8,6 @@ typedef Bits Mask __attribute__((vector_size(VECTOR_BYTES)));
 /* A scalar in every lane, or a vector as it is. Subtracting zero keeps the sign of a zero. */
 #define SPREAD(x) ((x) - (Vector){0})
 
-FUNCTION Index smaller(Index a, Index b)
-{
-    return a < b ? a : b;
-}
-
 FUNCTION Vector load(const Value *from)
 {
     return *(const LooseVector *)from;

@@ -189,3 +189,9 @@ TEST(long_work_shows_a_bar_only_on_a_terminal_and_erases_it)
     printed = shell("script -qec \"$M power $T/ring 3 --device cpu\" $T/log");
     CHECK(printed->status == 0 && !strchr(printed->out, '\033'));
 }
+
+TEST(a_list_of_powers_to_one_node_is_one_table)
+{
+    expect_output("printf 'a b 0.5\\nb b 0.25\\n' | $M power - 1..2 --to b -q",
+                  "\ta\tb\n1\t0.5\t0.25\n2\t0.125\t0.0625\n");
+}

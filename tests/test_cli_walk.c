@@ -235,3 +235,23 @@ TEST(published_answers_are_reproduced)
         matrix_free(&graph);
     }
 }
+
+/* Every leaf gives the hub the same share, so a plain sum's roundings would never cancel. */
+static void walk_a_star(const char *device)
+{
+    static const char *const routes[] = {"", "--restart $T/restarts --kernel panel"};
+    expect_success(
+        "seq 3000 | sed 's/$/ 0/' > $T/star; seq 0 3000 | sed 's/.*/1 1/' > $T/restarts");
+    for (int i = 0; i < 2; i++) {
+        const Printed *printed =
+            shell("$M walk $T/star --dtype f32 --device %s %s", device, routes[i]);
+        CHECK_THAT(printed->status == 0, "%s", printed->err);
+    }
+}
+
+TEST(a_hub_does_not_keep_a_walk_from_its_tolerance)
+{
+    walk_a_star("cpu");
+    need_gpu();
+    walk_a_star("cuda");
+}

@@ -289,6 +289,25 @@ static bool record_progress(void *state, double share)
     return true;
 }
 
+/* A^2 overflows in a corner that no cycle reads, and rows of unequal length share a slice. */
+TEST_ON_BOTH(an_overflow_stays_in_the_rows_that_read_it)
+{
+    const int32_t from[] = {0, 0, 1, 3, 4, 2, 2}, to[] = {1, 3, 2, 2, 0, 2, 5};
+    const double weights[] = {1e200, 1, 1e200, 1, 1, 0.5, 1};
+    matpow_sparse_job job = {{6, 1, (uint64_t[]){4}, 1, .strategy.method = MATPOW_STEP},
+                             LENGTH(from),
+                             from,
+                             to,
+                             MATPOW_DIAGONAL};
+    matpow_error error = {};
+    matpow_plan *plan = matpow_plan_sparse(context, &job, &error);
+    double diagonal[6];
+    CHECK_DONE(plan && matpow_run_sparse(plan, weights, nullptr, diagonal, &error), error);
+    for (int node = 0; node < 6; node++)
+        CHECK(diagonal[node] == (node == 2 ? 0.0625 : 0));
+    matpow_free(plan);
+}
+
 TEST_ON_BOTH(a_long_run_tells_its_progress)
 {
     double latest = 0;

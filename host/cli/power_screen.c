@@ -156,20 +156,9 @@ static void print_entries(Screen *screen)
     screen->partial = entries->count > MOST_SHOWN;
 }
 
-/* The title names a lone node, so its axis can go, and the powers of one matrix share a table. */
-static Cells without_lone_node(Cells cells)
-{
-    if (cells.axis_count != 3 || !cells.axes[0].exponents)
-        return cells;
-    for (int axis = 1; axis <= 2 && cells.axis_count == 3; axis++)
-        if (cells.axes[axis].chosen && cells.axes[axis].length == 1)
-            cells.axes[1] = cells.axes[3 - axis], cells.axis_count = 2;
-    return cells;
-}
-
 bool show_result(const Run *run, const Cells *result, FILE *report, Error *error)
 {
-    Cells shown = without_lone_node(*result);
+    Cells shown = cells_without_lone_node(*result);
     Screen screen = {&shown, report, run->request->sum ? "Sum to A^" : "A^",
                      io_allocate(cell_room(result), 1, error)};
     if (!screen.room)

@@ -131,3 +131,13 @@ const char *cells_label(const Cells *cells, Axis axis, int64_t place, char room[
     snprintf(room, NUMBER_ROOM, "%s%lu", axis.negative && number ? "-" : "", number);
     return room;
 }
+
+Cells cells_without_lone_node(Cells cells)
+{
+    if (cells.axis_count != 3 || !cells.axes[0].exponents)
+        return cells;
+    for (int axis = 1; axis <= 2 && cells.axis_count == 3; axis++)
+        if (cells.axes[axis].chosen && cells.axes[axis].length == 1)
+            cells.axes[1] = cells.axes[3 - axis], cells.axis_count = 2;
+    return cells;
+}

@@ -76,3 +76,6 @@ double cells_bytes(const Cells *cells);
 
 /* The label of a place along an axis, which may be written in `room`. */
 const char *cells_label(const Cells *cells, Axis axis, int64_t place, char room[NUMBER_ROOM]);
+
+/* Where a list of powers is asked about one node, its axis can go, and they share a table. */
+Cells cells_without_lone_node(Cells cells);

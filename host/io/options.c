@@ -64,7 +64,8 @@ static bool make_sparse(const Reader *reader)
 {
     Matrix *matrix = reader->matrix;
     if (matrix_count(matrix) > 1)
-        return fail_at(reader, nullptr, "expected one graph, found a stack of %ld matrices",
+        return fail_at(reader, nullptr,
+                       "expected one graph, found a stack of %ld matrices; power raises each",
                        matrix_count(matrix));
     return matrix_make_sparse(matrix, matrix->symmetry != GENERAL, reader->error);
 }

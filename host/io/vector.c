@@ -51,7 +51,9 @@ bool vectors_read_for(const ReadOptions *options, double one, const char *given,
     if (unlisted.status != MATPOW_BAD_INPUT)
         return out_of_memory(error);
     if (strcmp(given, "-") != 0 && access(given, F_OK) != 0)
-        return fail(error, MATPOW_BAD_INPUT, "%s, and no file %s", unlisted.message, given);
+        return fail(error, MATPOW_BAD_INPUT, "%s, and no file %s; the nodes go from %s to %s",
+                    unlisted.message, given, node_label(nodes, 0, (char[NUMBER_ROOM]){}),
+                    node_label(nodes, nodes->count - 1, (char[NUMBER_ROOM]){}));
     return vectors_load(options, given, nodes, use, vectors, error);
 }
 

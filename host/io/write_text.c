@@ -141,8 +141,9 @@ static char *spell_rows(char *out, const Job *job, int64_t first, int64_t end)
     return out;
 }
 
-bool put_tables(FILE *file, const Cells *cells, char separator, Error *error)
+bool put_tables(FILE *file, const Cells *given, char separator, Error *error)
 {
+    const Cells tables = cells_without_lone_node(*given), *cells = &tables;
     Job job = {cells, separator};
     if (cells->nodes->labelled) {
         if (cells->axis_count == 1)

@@ -169,7 +169,10 @@ bool conclude(matpow_plan *plan, Type type, const Outcome *outcome, Error *error
     if (outcome->status & STATUS_NOT_FINITE)
         return refuse_overflow(type, error);
     if (outcome->status & STATUS_RESCALED)
-        add_note(plan, "The matrix is stochastic, and each product was rescaled to keep it so.");
+        add_note(plan,
+                 plan->order.job.power.count > 1
+                     ? "Each stochastic matrix was rescaled after each product, to keep it so."
+                     : "The matrix is stochastic, and each product was rescaled to keep it so.");
     if (plan->power && outcome->products < product_count(&plan->power->job.schedule))
         add_note(plan, "The powers stopped changing, so the last products were skipped.");
     return true;

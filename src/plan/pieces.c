@@ -110,7 +110,7 @@ Pieces find_pieces(Arena *arena, Pattern pattern, bool apart)
 /* Where a node's next edge goes. */
 typedef struct {
     int64_t first;
-    int group, placed;
+    int group, placed, room;
 } Cursor;
 
 typedef struct {
@@ -139,11 +139,20 @@ static void cut_rows(Cutter *cutter, const Piece *piece, int row, int end)
         Slice slice =
             spread_slice(slices->entries, row, end - row, cutter->pieces->lengths[node_at[row]],
                          cutter->slots, LENGTH_WANTED);
+        while (slice.length && !cutter->pieces->lengths[node_at[row + slice.rows - 1]])
+            slice.rows--; /* an empty row has nothing to be padded with */
         *APPEND(cutter->arena, slices->slices, slices->count) = slice;
         for (int i = 0; i < slice.rows; i++)
-            cutter->cursors[node_at[row++]] = (Cursor){slice.first + i * slice.group, slice.group};
+            cutter->cursors[node_at[row++]] =
+                (Cursor){slice.first + i * slice.group, slice.group, 0, slice.length * slice.group};
         slices->entries += (int64_t)slice.length * cutter->slots;
     }
+}
+
+static int64_t next_entry(Cursor *cursor, int slots)
+{
+    int placed = cursor->placed++;
+    return cursor->first + (int64_t)(placed / cursor->group) * slots + placed % cursor->group;
 }
 
 Slices cut_slices(Arena *arena, const Pieces *pieces, int slots)
@@ -165,11 +174,13 @@ Slices cut_slices(Arena *arena, const Pieces *pieces, int slots)
     slices->sources = NEW(arena, int32_t, slices->entries);
     slices->entry_of = NEW(arena, int64_t, pattern.edges);
     for (int64_t edge = 0; edge < pattern.edges; edge++) {
-        Cursor *cursor = &cutter.cursors[pattern.rows[edge]];
-        int64_t entry = cursor->first + (int64_t)(cursor->placed / cursor->group) * slots +
-                        cursor->placed % cursor->group;
-        cursor->placed++;
-        slices->sources[slices->entry_of[edge] = entry] = pieces->row_of[pattern.columns[edge]];
+        slices->entry_of[edge] = next_entry(&cutter.cursors[pattern.rows[edge]], slots);
+        slices->sources[slices->entry_of[edge]] = pieces->row_of[pattern.columns[edge]];
     }
+    /* Padding repeats a source of its own row: ZERO times some other row's overflow would be NaN.
+     */
+    for (Cursor *cursor = cutter.cursors; cursor < cutter.cursors + pattern.nodes; cursor++)
+        while (cursor->placed < cursor->room)
+            slices->sources[next_entry(cursor, slots)] = slices->sources[cursor->first];
     return *slices;
 }
