@@ -102,8 +102,8 @@ static void place_row(const InEdges *graph, Destination to, int row, Room room)
 
 static void interleave(const InEdges *graph, Bundles bundles, Destination to)
 {
-    int run = (int)divide_up(512, bundles.slots);
-#pragma omp parallel for schedule(dynamic, run) if (bundles.entries > WORTH_THREADS)
+#pragma omp parallel for schedule(dynamic, divide_up(512, bundles.slots)) if (bundles.entries >    \
+                                                                                  WORTH_THREADS)
     for (int i = 0; i < bundles.count; i++) {
         Slice slice = bundles.slices[i];
         for (int64_t entry = 0; to.sources && entry < (int64_t)slice.length * bundles.slots;
