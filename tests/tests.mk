@@ -22,16 +22,17 @@ $(BUILD)/tests/failing_command: $(call objects,$(CLI_SOURCES) $(IO_SOURCES) test
 # These spend their time in NVRTC and the simulator, which the sanitizers have nothing to say about.
 HEAVY := $(addprefix $(BUILD)/tests/,test_cuda_compile test_cuda_counts test_cuda_sass \
     test_cuda_sparse_counts)
-LIGHT := $(filter-out $(HEAVY),$(TESTS))
+# The slowest of the rest go first, so that no core is left idle at the end.
+SLOW := $(addprefix $(BUILD)/tests/,test_semirings test_kernels)
+LIGHT := $(SLOW) $(filter-out $(HEAVY) $(SLOW),$(TESTS))
 SANITIZED := $(BUILD)/sanitized
-SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZERS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: test test-programs test-plain test-sanitized gpu-check rehearsal lint
 test:
 	@scripts/fetch-deps cuda cuda12 nvdisasm archive gmp
 	@$(SUBMAKE) test-plain
-	@$(SUBMAKE) rehearsal
-	@$(SUBMAKE) test-install
+	@$(SUBMAKE) rehearsal test-install
 	@$(SUBMAKE) test-mpi
 	@$(SUBMAKE) test-sanitized
 
