@@ -4,7 +4,7 @@ BUILD := build
 CFLAGS ?= -O2 -g
 COMMAND := matpow_gpu
 
-ifneq ($(shell printf '#if __GNUC__ >= 16 || __clang_major__ >= 22\nyes\n#endif\n' | $(CC) -E -P -),yes)
+ifeq ($(shell printf '#if __GNUC__ >= 16 || __clang_major__ >= 22\nyes\n#endif\n' | $(CC) -E -P - | grep yes),)
 $(error This needs GCC 16 or clang 22, or later. Name one, as in `make CC=gcc-16`)
 endif
 
